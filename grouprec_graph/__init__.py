@@ -1,0 +1,1 @@
+"""Group recommendations with reasons, on Neo4j or in memory."""
