@@ -1,0 +1,200 @@
+"""The four kinds of table, and which column plays which role in one."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from grouprec_graph.errors import InputError, quoted
+
+# For each role, the headers that mean it, in tiers: one of an earlier tier wins.
+Names = tuple[frozenset[str], ...]
+
+
+def _tiers(*tiers: str) -> Names:
+    return tuple(frozenset(tier.split()) for tier in tiers)
+
+
+def _each(pattern: str, nouns: str) -> str:
+    return " ".join(pattern.format(noun) for noun in nouns.split())
+
+
+_PEOPLE = "member customer reviewer rater person viewer reader visitor"
+_THINGS = "movie film product book song track game show anime business place recipe article"
+_USER = _tiers(
+    "user userid uid",
+    _each("{}id", _PEOPLE),
+    f"{_PEOPLE} username who {_each('{}name', _PEOPLE)}",
+)
+_ITEM_IDS = ("item itemid iid parentasin", f"asin isbn sku {_each('{}id', _THINGS)}")
+_TITLES = _each("{0}title {0}name", f"item {_THINGS}")
+_TIME = _tiers(
+    "time timestamp unixreviewtime ratedat",
+    "date datetime ts when unixtime ratingdate daterated reviewdate reviewtime",
+    "createdat created",
+)
+_TRUSTER = "truster trustor source src from fromuser sourceuser fromnode follower"
+_TRUSTEE = "trustee trusted trusts target dst to touser targetuser tonode followee friend"
+_GROUPS = "household team family party club"
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of table. Its roles are in the order of a file with no header."""
+
+    name: str
+    roles: Mapping[str, Names]
+    required: tuple[str, ...]
+    main: str | None = None  # optional, but not to be missed under a header that we do not know
+
+    @property
+    def has_number(self) -> bool:
+        return self.main in ("rating", "weight")
+
+
+RATINGS = Kind(
+    "ratings",
+    {
+        "user": _USER,
+        "item": _tiers(*_ITEM_IDS, _THINGS, f"title {_TITLES}"),
+        "rating": _tiers(
+            "rating",
+            "ratings stars score overall starrating ratingvalue userrating bookrating",
+            "value rate grade vote",
+        ),
+        "time": _TIME,
+        "review": _tiers("review reviewtext reviewbody", "text comment comments"),
+    },
+    required=("user", "item"),
+    main="rating",
+)
+TRUST = Kind(
+    "trust",
+    {
+        "truster": _tiers(_each("{0} {0}id", _TRUSTER), "user userid user1 userid1 usera"),
+        "trustee": _tiers(_each("{0} {0}id", _TRUSTEE), "trusteduser user2 userid2 userb"),
+        "weight": _tiers("weight", "trust trustvalue strength value score rating level sign"),
+        "time": _TIME,
+    },
+    required=("truster", "trustee"),
+    main="weight",
+)
+ITEMS = Kind(
+    "items",
+    {
+        "item": _tiers(*_ITEM_IDS, "id", _THINGS),
+        "title": _tiers("title", f"name {_TITLES}", _THINGS),
+        "tags": _tiers("tags", "genres genre tag", "categories category"),
+    },
+    required=("item",),
+    main="title",
+)
+GROUPS = Kind(
+    "groups",
+    {
+        "group": _tiers("group groupid gid", f"groupname {_each('{0} {0}id', _GROUPS)}"),
+        "user": _USER,
+    },
+    required=("group", "user"),
+)
+
+
+def fold(header: str) -> str:
+    """A header without letter case, punctuation or a remark such as a unit.
+
+    >>> fold("User ID"), fold("Rating (1-5)"), fold("item_id:token")
+    ('userid', 'rating', 'itemid')
+    """
+    return re.sub(r"(?<=\w)\s?[(\[:].*|[\W_]", "", header.casefold())
+
+
+def is_known(header: str, kind: Kind) -> bool:
+    return any(fold(header) in tier for tiers in kind.roles.values() for tier in tiers)
+
+
+def is_named(header: str, wanted: str) -> bool:
+    return header.strip().casefold() == str(wanted).strip().casefold()
+
+
+def candidates(
+    headers: Sequence[str], kind: Kind, named: Mapping[str, str]
+) -> dict[str, list[int]]:
+    """For each role, the columns that fit it best. Roles that none fits are left out."""
+    found = {
+        role: [column for column, header in enumerate(headers) if is_named(header, named[role])]
+        for role in kind.roles
+        if named.get(role)
+    }
+    folded = [fold(header) for header in headers]
+    for role, tiers in kind.roles.items():
+        if found.get(role) or named.get(role) == "":
+            continue
+        taken = {column for columns in found.values() for column in columns}
+        for tier in tiers:
+            found[role] = [c for c, name in enumerate(folded) if name in tier and c not in taken]
+            if found[role]:
+                break
+    return {role: found[role] for role in kind.roles if found.get(role)}
+
+
+def by_name(
+    place: str, headers: Sequence[str], kind: Kind, named: Mapping[str, str]
+) -> dict[str, int]:
+    """The column of each role in a table with a header."""
+    found = candidates(headers, kind, named)
+    roles = {role: columns[0] for role, columns in found.items()}
+    unclear = [role for role in kind.required if role not in roles]
+    unclear += [
+        role
+        for role, columns in found.items()
+        if len(columns) > 1 or list(roles.values()).count(columns[0]) > 1
+    ]
+    spare = [name for c, name in enumerate(headers) if c not in roles.values() and fold(name)]
+    hint = ""
+    if kind.main and spare and kind.main not in roles and named.get(kind.main) != "":
+        unclear.append(kind.main)
+        hint = f" If there is no {kind.main}, say --column {kind.main}="
+    if unclear:
+        options = " ".join(f"--column {role}=HEADER" for role in unclear)
+        raise InputError(
+            f"{place}: cannot tell which column is the {' or the '.join(unclear)}. "
+            f"The columns are {listed(headers)}. Use {options}.{hint}"
+        )
+    return roles
+
+
+def numbered(kind: Kind, named: Mapping[str, str]) -> dict[str, int]:
+    """The columns given by position. A lone user or item is meant for another table."""
+    given = {
+        role: int(named[role]) - 1
+        for role in kind.roles
+        if re.fullmatch(r"[1-9][0-9]{0,5}", str(named.get(role, "")))
+    }
+    return {} if set(given) in ({"user"}, {"item"}) else given
+
+
+def by_position(place: str, width: int, kind: Kind, named: Mapping[str, str]) -> dict[str, int]:
+    """The column of each role in a table with no header."""
+    given = numbered(kind, named)
+    usual = {role: column for column, role in enumerate(kind.roles) if named.get(role) != ""}
+    roles = {
+        role: given.get(role, column)
+        for role, column in usual.items()
+        if role in given or (column < width and (not given or role in (*kind.required, kind.main)))
+    }
+    columns = set(roles.values())
+    if (
+        not roles.keys() >= set(kind.required)
+        or len(columns) < len(roles)
+        or max(columns) >= width
+        or (width > len(kind.roles) and not given)
+    ):
+        raise InputError(
+            f"{place}: found {width} column{'s' * (width != 1)} and no header, but {kind.name} "
+            f"have {', '.join(kind.roles)}. Add a header, or give each position with "
+            "--column ROLE=NUMBER."
+        )
+    return roles
+
+
+def listed(headers: Sequence[str]) -> str:
+    return ", ".join(quoted(header) for header in headers[:20]) + ", ..." * (len(headers) > 20)

@@ -1,0 +1,190 @@
+"""Recognizes a text table's layout from its first lines: delimiter, header and columns."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import dropwhile
+from typing import NamedTuple
+
+from grouprec_graph import limits
+from grouprec_graph.errors import InputError
+from grouprec_graph.ids import PADDING
+from grouprec_graph.readers import headers
+from grouprec_graph.readers.headers import Kind
+
+SAMPLE_LINES = 200
+HEADER_ROWS = 30  # how far down a header may be
+COLUMNS = 2_000
+
+_NUMBER = re.compile(r"[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
+_QUOTED = r'("[^"]*")'
+
+
+@dataclass(frozen=True)
+class Dialect:
+    """How cells are separated. `plain` rewrites the forms that a CSV parser does not take."""
+
+    delimiter: str
+    padded: bool = False  # spaces may come between a delimiter and an opening quote
+
+    @property
+    def separator(self) -> str:
+        """The single character between the cells of `plain` text."""
+        return "\x1f" if self.delimiter == "::" else self.delimiter
+
+    @property
+    def has_quoting(self) -> bool:
+        return self.delimiter != "::"
+
+    def plain(self, text: str) -> str:
+        if self.delimiter == "::":
+            return text.replace("::", self.separator)
+        if self.delimiter == " ":
+            if text.startswith(" ") or any(gap in text for gap in ("  ", "\t", " \n", "\n ")):
+                text = re.sub(_QUOTED + r"|[ \t]+", lambda match: match[1] or " ", text)
+                return re.sub(r"(?m)^ | $", "", text)
+        elif self.padded:
+            return re.sub(rf"{_QUOTED}|(?<![^{self.delimiter}\n]) +", r"\1", text)
+        return text
+
+
+@dataclass(frozen=True)
+class Layout:
+    dialect: Dialect
+    width: int
+    roles: dict[str, int]
+    header: list[str] | None
+    first_line: int  # of the header, or of the data where there is none; from 0
+    data_line: int
+
+
+class _Row(NamedTuple):
+    line: int
+    end: int
+    cells: list[str]
+
+    @property
+    def filled(self) -> list[str]:
+        """The cells up to the last that is not empty."""
+        return list(dropwhile(lambda cell: not cell, reversed(self.cells)))[::-1]
+
+
+def recognize(name: str, text: str, kind: Kind, named: Mapping[str, str]) -> Layout:
+    """The layout of the table that starts with this text."""
+    if re.match(r'\s*(\[\s*)?\{\s*["\']', text):
+        raise InputError(
+            f"{name} is JSON. Save it as CSV, or use `load amazon` for Amazon reviews."
+        )
+    if re.match(r"(?i)\s*<(!doctype|html|\?xml)", text):
+        raise InputError(f"{name} is a web page or XML, not a table. Was the download complete?")
+    sample = "\n".join(text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
+    dialect, rows = _dialect(sample)
+    if not rows:
+        raise InputError(f"{name} is empty.")
+    limits.check(f"columns in {name}", max(len(row.cells) for row in rows), COLUMNS)
+    index = _known_header(rows, kind, named)
+    if index is None:
+        index = _first_of_table(rows)
+        first, rest = rows[index], rows[index + 1 :]
+        if headers.numbered(kind, named) or not _is_header(first, rest, kind):
+            width = max(len(first.filled), _usual_width([first, *rest]))
+            if not any(len(row.filled) >= width for row in rows[index:]):
+                width = max(len(row.filled) for row in rows[index:])
+                width = max(width, min(len(first.cells), 3 * kind.has_number))
+            roles = headers.by_position(name, width, kind, named)
+            return Layout(dialect, width, roles, None, first.line, first.line)
+    header = rows[index]
+    roles = headers.by_name(f"{name}, line {header.line + 1}", header.cells, kind, named)
+    width = max(len(header.filled), min(len(header.cells), _usual_width(rows[index + 1 :])))
+    return Layout(dialect, width, roles, header.cells[:width], header.line, header.end)
+
+
+def _dialect(sample: str) -> tuple[Dialect, list[_Row]]:
+    """The delimiter that splits the rows most evenly. Bars and spaces also occur within cells,
+    so they count only where nothing else splits the rows."""
+
+    def evenness(delimiter: str) -> tuple[int, int]:
+        rows = split[delimiter]
+        widths = Counter(len(row.cells) for row in rows if len(row.cells) > 1)
+        if not widths or (2 * widths.total() < len(rows) and len(rows[-1].cells) == 1):
+            return 0, 0
+        return max((100 * count // len(rows), width) for width, count in widths.items())
+
+    split = {d: _rows(sample, Dialect(d)) for d in ("::", "\t", ";", ",", "|", " ")}
+    best = max(("::", "\t", ";", ","), key=evenness)
+    only_decimal_commas = re.fullmatch(
+        r"(\s*[^\s,]+ +[^\s,]+ +\d+(,\d+)?(?!\S) *(\n|$))+\s*", sample
+    )
+    mixed_spaces = best == "\t" and evenness(best)[0] < 50 and evenness(" ")[0] == 100
+    if not evenness(best)[1] or (best == "," and only_decimal_commas) or mixed_spaces:
+        best = next((d for d in "| " if evenness(d)[1]), ",")
+    padded = any(f'{best} "' in line and line.count(f'{best}"') == 0 for line in sample.split("\n"))
+    return Dialect(best, padded and best in ",;\t"), split[best]
+
+
+def _rows(sample: str, dialect: Dialect) -> list[_Row]:
+    """The rows that are not blank."""
+    reader = csv.reader(
+        (line[:50_000] + "\n" for line in dialect.plain(sample).split("\n")),
+        delimiter=dialect.separator,
+        quoting=csv.QUOTE_MINIMAL if dialect.has_quoting else csv.QUOTE_NONE,
+        skipinitialspace=dialect.delimiter != " ",
+    )
+    rows, line = [], 0
+    try:
+        for cells in reader:
+            row = _Row(line, reader.line_num, [cell.strip(PADDING) for cell in cells])
+            rows += [row] if any(row.cells) else []
+            line = reader.line_num
+    except csv.Error:
+        pass  # A huge cell ends the sample. The parser reports it if it is wrong.
+    return rows
+
+
+def _usual_width(rows: list[_Row]) -> int:
+    return Counter(len(row.cells) for row in rows).most_common(1)[0][0] if rows else 0
+
+
+def _known_header(rows: list[_Row], kind: Kind, named: Mapping[str, str]) -> int | None:
+    """The row above the data that names the most roles, the required ones among them."""
+    names = {
+        role: name for role, name in named.items() if role not in headers.numbered(kind, named)
+    }
+    width, best, most = _usual_width(rows), None, 0
+    for index, row in enumerate(rows[:HEADER_ROWS]):
+        found = headers.candidates(row.cells, kind, names)
+        has_number = len(row.cells) > 2 and bool(_NUMBER.fullmatch(row.cells[2]))
+        if len(row.filled) == width and has_number and len(found) < 3:
+            break
+        # One known word, such as an item called "film", does not make a header far down.
+        is_enough = len(found) > 1 or index == _first_of_table(rows)
+        if is_enough and found.keys() >= set(kind.required) and len(found) > most:
+            best, most = index, len(found)
+    return best
+
+
+def _first_of_table(rows: list[_Row]) -> int:
+    """The first row below any title or comment."""
+    width = _usual_width(rows)
+    for index, row in enumerate(rows[:HEADER_ROWS]):
+        is_comment = row.cells[0].startswith(("#", "%")) and len(row.cells) != width
+        if not is_comment and (len(row.filled) > 1 or width == 1):
+            return index
+    return 0
+
+
+def _is_header(first: _Row, rest: list[_Row], kind: Kind) -> bool:
+    """Whether a first row that we cannot match to the roles is a header all the same."""
+    if kind.has_number and len(first.filled) > 2:
+        return bool(first.cells[2]) and not _NUMBER.fullmatch(first.cells[2])
+    if any(_NUMBER.fullmatch(cell) for cell in first.cells):
+        return False
+    if any(headers.is_known(cell, kind) for cell in first.cells):
+        return True
+    columns = zip(first.cells, *(row.cells for row in rest), strict=False)
+    return len(rest) > 1 and any(
+        not re.search(r"\d", top) and all(_NUMBER.fullmatch(cell) for cell in below)
+        for top, *below in columns
+    )

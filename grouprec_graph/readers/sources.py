@@ -1,0 +1,160 @@
+"""Opens a file, plain or packed, and hands out its text in blocks of whole lines."""
+
+import gzip
+import io
+import os
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+from typing import IO, NamedTuple
+
+from grouprec_graph import limits
+from grouprec_graph.errors import InputError, LimitError, quoted
+from grouprec_graph.progress import Progress
+
+FilePath = str | os.PathLike[str]
+
+BLOCK_CHARACTERS = 2**20
+# Real tables unpack to a few dozen times their size at most. A bomb is caught by its ratio
+# long before it reaches `limits.ARCHIVE_BYTES`.
+UNPACK_RATIO = 200
+UNPACK_ALLOWANCE = 32 * 2**20
+
+_WORKBOOK = "is an Excel or OpenDocument workbook. Save the sheet as CSV (UTF-8)."
+_OTHER_ARCHIVES = (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
+
+
+class Block(NamedTuple):
+    """Whole lines, each ending in a line feed, and the number of the first."""
+
+    line: int
+    text: str
+
+
+@dataclass(frozen=True)
+class Source:
+    """An open file. `advance` is told how many unpacked bytes have been read so far."""
+
+    name: str
+    stream: IO[bytes]
+    is_parquet: bool
+    advance: Callable[[int], None]
+
+    def blocks(self, encoding: str) -> Iterator[Block]:
+        # Bytes that do not decode become surrogates, so that the error can name their line.
+        reader = io.TextIOWrapper(self.stream, encoding, errors="surrogateescape")
+        line, size = 1, 0
+        with reader:
+            while text := reader.read(BLOCK_CHARACTERS):
+                text += reader.readline(limits.LINE_BYTES + 1)
+                block = Block(line, text if text.endswith("\n") else text + "\n")
+                size += self._checked_size(block, encoding)
+                self.advance(size)
+                yield Block(1, block.text.lstrip("\ufeff")) if line == 1 else block
+                line += block.text.count("\n")
+
+    def _checked_size(self, block: Block, encoding: str) -> int:
+        def place(offset: int) -> str:
+            line = block.line + block.text.count("\n", 0, offset)
+            return f"{self.name}, line {line}"
+
+        try:
+            data = block.text.encode()
+        except UnicodeEncodeError as error:
+            raise _not_text(place(error.start), encoding) from None
+        # Only the last line can be longer than a block.
+        if len(data) - data.rfind(b"\n", 0, -1) - 2 > limits.LINE_BYTES:
+            raise LimitError(
+                f"{place(-1)}: the line is longer than the limit, {limits.LINE_BYTES:,} bytes."
+            )
+        if "\0" in block.text:
+            raise _not_text(place(block.text.index("\0")), encoding)
+        return len(data)
+
+
+@contextmanager
+def open_source(path: FilePath, table: str, encoding: str, progress: Progress) -> Iterator[Source]:
+    """Open a file by its content, whatever its suffix. `table` picks a file out of a zip."""
+    if not isinstance(path, str | os.PathLike):
+        raise InputError(f"The {table} file must be a path, not {type(path).__name__}.")
+    name = os.fspath(path)
+    try:
+        with ExitStack() as stack:
+            file = stack.enter_context(Path(os.path.expanduser(path)).open("rb"))  # noqa: PTH111
+            magic, size = file.peek(8), os.fstat(file.fileno()).st_size
+            stream: IO[bytes] = file
+            if magic.startswith(b"\x1f\x8b"):
+                stream = stack.enter_context(gzip.open(file))  # type: ignore[assignment]
+            elif magic.startswith((b"PK\3\4", b"PK\5\6")):
+                archive = stack.enter_context(zipfile.ZipFile(file))
+                member = _member(archive, name, table)
+                stream = stack.enter_context(archive.open(member))
+                name = f"{name} ({quoted(member.filename)})"
+            elif magic.startswith(b"\xd0\xcf\x11\xe0"):
+                raise InputError(f"{name} {_WORKBOOK}")
+            elif magic.startswith(_OTHER_ARCHIVES):
+                raise InputError(f"{name} is an archive other than gzip or zip. Unpack it first.")
+            is_parquet = magic.startswith(b"PAR1")
+            step = stack.enter_context(progress.task(f"Reading {Path(path).name}", size or None))
+            done = 0
+
+            def advance(unpacked: int) -> None:
+                nonlocal done
+                position = file.tell() if size else 0
+                step(max(position - done, 0))
+                done = max(position, done)
+                if stream is not file or is_parquet:
+                    _check_unpacked(name, unpacked, size)
+
+            yield Source(name, stream, is_parquet, advance)
+    except FileNotFoundError:
+        raise InputError(f"No file {name}.") from None
+    except IsADirectoryError:
+        raise InputError(f"{name} is a folder. Name the {table} file in it.") from None
+    except (EOFError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error, NotImplementedError) as e:
+        raise InputError(f"{name} is truncated or damaged ({e}). Get it again.") from None
+    except UnicodeError:
+        raise _not_text(name, encoding) from None
+    except OSError as error:
+        raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None
+
+
+def _member(archive: zipfile.ZipFile, name: str, table: str) -> zipfile.ZipInfo:
+    """The file that is named after the table, else the only one."""
+    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
+        raise InputError(f"{name} {_WORKBOOK}")
+    stems = {
+        info: PurePosixPath(info.filename).stem.lower()
+        for info in archive.infolist()
+        if not info.filename.endswith("/")
+    }
+    files = [info for info, stem in stems.items() if not stem.startswith((".", "readme"))]
+    named = [info for info in files if stems[info] == table]
+    others = [info for info in files if stems[info] not in ("ratings", "trust", "items", "groups")]
+    if len(named) != 1 and (len(files) != 1 or not others):
+        held = ", ".join(quoted(info.filename) for info in files[:8]) or "nothing"
+        raise InputError(f"{name} holds {held}. Unpack it and name the {table} file.")
+    member = (named or files)[0]
+    if member.flag_bits & 1:
+        raise InputError(f"{name} needs a password. Unpack it first.")
+    _check_unpacked(name, member.file_size, member.compress_size)
+    return member
+
+
+def _check_unpacked(name: str, unpacked: int, packed: int) -> None:
+    limits.check(f"unpacked bytes in {name}", unpacked, limits.ARCHIVE_BYTES)
+    if packed and unpacked > max(UNPACK_ALLOWANCE, UNPACK_RATIO * packed):
+        raise LimitError(
+            f"{name} unpacks to over {UNPACK_RATIO} times its size, which is the limit. "
+            "If you trust it, unpack it first."
+        )
+
+
+def _not_text(place: str, encoding: str) -> InputError:
+    return InputError(
+        f"{place}: this is not {encoding.upper()} text. "
+        "Name the file's encoding, such as --encoding cp1252 or --encoding utf-16."
+    )
