@@ -1,7 +1,23 @@
-"""Files and DataFrames in, checked `Tables` out."""
+"""Files and DataFrames in, checked `Tables` out.
+
+A file passes through `sources` (bytes to blocks of text), `layout` and `headers` (which column
+is which), and `delimited`, `typed` or `amazon_lines` (rows to `batches`). From there every
+format shares `builder`, which checks the `cells` and `times` and merges the `pairs`.
+"""
 
 from grouprec_graph.ids import clean_id
 from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.readers.amazon import amazon_name, read_amazon
 from grouprec_graph.readers.files import read_files, read_frames, read_groups
+from grouprec_graph.readers.filmtrust import read_filmtrust
 
-__all__ = ["ReadOptions", "clean_id", "read_files", "read_frames", "read_groups"]
+__all__ = [
+    "ReadOptions",
+    "amazon_name",
+    "clean_id",
+    "read_amazon",
+    "read_files",
+    "read_filmtrust",
+    "read_frames",
+    "read_groups",
+]

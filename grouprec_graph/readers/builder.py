@@ -2,15 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from typing import Self
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from grouprec_graph import limits
 from grouprec_graph.errors import InputError, quoted
 from grouprec_graph.ids import PADDING
 from grouprec_graph.read_options import ReadOptions
-from grouprec_graph.readers import cells, headers
+from grouprec_graph.readers import cells, remarks
 from grouprec_graph.readers.batches import Batch, Table
 from grouprec_graph.readers.headers import GROUPS, ITEMS, RATINGS, TRUST, Kind
 from grouprec_graph.readers.numbering import Numbering
@@ -23,7 +25,7 @@ _YEAR = 365 * 86_400  # seconds
 
 
 class Builder:
-    """Takes at most one table of each kind, then `finish`es."""
+    """Takes at most one table of each kind, then `finish`es. Use it in a `with`."""
 
     def __init__(self, options: ReadOptions) -> None:
         self._options = options
@@ -34,14 +36,25 @@ class Builder:
         self._tags: dict[str, tuple[str, ...]] = {}
         self._described: set[str] = set()
         self._tables: dict[str, Table] = {}
-        self._named_columns: dict[str, bool] = {}  # whether each `--column` has been found
         self._counts: Counter[str] = Counter()
         self._notes: list[str] = []
         self.groups: dict[str, dict[str, None]] = {}  # groups and members, in file order
 
+    def __enter__(self) -> Self:
+        # PyArrow's own allocator keeps tens of megabytes that the rest of the process cannot use.
+        self._pool = pa.default_memory_pool()
+        pa.set_memory_pool(pa.system_memory_pool())
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        pa.set_memory_pool(self._pool)
+
+    def known_items(self) -> set[str]:
+        return self._items.known()
+
     def add(self, kind: Kind, table: Table) -> None:
         self._tables[kind.name] = table
-        self._describe(kind, table)
+        self._notes += remarks.on_layout(kind, table)
         add_batch, row_name = {
             RATINGS.name: (self._add_ratings, "rating"),
             TRUST.name: (self._add_trust, "trust"),
@@ -53,12 +66,14 @@ class Builder:
             add_batch(batch)
 
     def finish(self) -> Tables:
-        self._check_named_columns()
+        remarks.check_named_columns(self._tables, self._options.columns)
         users, items = self._users.finish(), self._items.finish()
         ratings = self._finish_ratings()
         scale = self._scale or self._scale_from(ratings)
         trust = self._finish_trust()
         groups = {name: sorted(members) for name, members in sorted(self.groups.items())}
+        for what, ids in (("users", users), ("items", items), ("groups", list(groups))):
+            self._notes += remarks.on_lookalikes(what, ids)
         report = Report({what: n for what, n in self._counts.items() if n}, self._notes)
         return Tables(users, items, ratings, scale, trust, self._titles, self._tags, groups, report)
 
@@ -139,7 +154,10 @@ class Builder:
             self._scale = LIKES
             self._notes.append("There is no rating column, so each row is a like.")
         if ratings.time is not None and 0 <= ratings.time.max() < 1000 * _YEAR:
-            self._notes.append("The times, read as seconds since 1970, all fall in 1970.")
+            self._notes.append(
+                "The times, read as seconds since 1970, all fall in 1970. "
+                "If they are a spreadsheet's day numbers, save them as dates."
+            )
         return ratings
 
     def _scale_from(self, ratings: Ratings) -> Scale:
@@ -167,41 +185,6 @@ class Builder:
         self._counts["edges of distrust or zero trust dropped"] = int((distrust & ~own).sum())
         keep = ~own & ~distrust
         return Trust(edges.user[keep], edges.item[keep], edges.value[keep])
-
-    def _describe(self, kind: Kind, table: Table) -> None:
-        """Note what was assumed about a table's layout."""
-        if table.skipped:
-            lines = f"{table.skipped} line{'s' * (table.skipped > 1)}"
-            self._notes.append(f"{table.name}: skipped {lines} above the table.")
-        if table.header is None:
-            read = ", ".join(f"{column + 1} = {role}" for role, column in table.roles.items())
-            self._notes.append(f"{table.name} has no header. Its columns were read as {read}.")
-        elif unused := [
-            h for c, h in enumerate(table.header) if h and c not in table.roles.values()
-        ]:
-            read = ", ".join(
-                f"{role} = {quoted(table.header[c])}" for role, c in table.roles.items()
-            )
-            self._notes.append(f"{table.name}: read {read}; ignored {headers.listed(unused)}.")
-        if kind is TRUST and "weight" not in table.roles:
-            self._notes.append(f"{table.name} has no weights, so each edge has weight 1.")
-        for role, wanted in self._options.columns.items():
-            if wanted and role in kind.roles:
-                column = table.roles.get(role)
-                found = column is not None and headers.is_named(
-                    table.header[column] if table.header else str(column + 1), wanted
-                )
-                self._named_columns[role] = self._named_columns.get(role) or found
-
-    def _check_named_columns(self) -> None:
-        """One `--column` serves every table, so it is wrong only if it fits none."""
-        for role, found in self._named_columns.items():
-            if not found:
-                known = [name for table in self._tables.values() for name in table.header or ()]
-                raise InputError(
-                    f"No column {quoted(str(self._options.columns[role]))} for --column {role}. "
-                    + (f"The columns are {headers.listed(known)}." if known else "Give a position.")
-                )
 
 
 def _tags(text: str) -> Iterator[str]:

@@ -21,7 +21,7 @@ from grouprec_graph.read_options import ReadOptions
 from grouprec_graph.readers.batches import Batch, Table, to_numpy
 from grouprec_graph.readers.headers import Kind
 from grouprec_graph.readers.layout import Layout, recognize
-from grouprec_graph.readers.sources import Block
+from grouprec_graph.readers.sources import Block, first_block
 
 # A row of this is added to each block. Unless it comes back as a row of its own, the block
 # ends inside quotes. `Source` refuses text that holds it.
@@ -29,10 +29,10 @@ _END = "\0"
 
 
 def read_delimited(name: str, blocks: Iterator[Block], kind: Kind, options: ReadOptions) -> Table:
-    first = next((block for block in blocks if not block.text.isspace()), Block(1, ""))
+    first = first_block(name, blocks)
     layout = recognize(name, first.text, kind, options.columns)
     *above, text = first.text.split("\n", layout.data_line)
-    rest = chain([Block(first.line + layout.data_line, text)], blocks)
+    rest: Iterator[Block] = chain([Block(first.line + layout.data_line, text)], blocks)
     if layout.header:  # Files that were joined end to end repeat their header.
         header = above[layout.first_line]
         rest = (Block(line, _without_line(text, header)) for line, text in rest)
@@ -93,7 +93,7 @@ def _read_csv(text: str, layout: Layout) -> tuple[pa.Table, list[pyarrow.csv.Inv
 
     names = [str(column) for column in range(layout.width)]
     data = pa.BufferOutputStream()
-    size = data.write(text.encode())
+    size = data.write(f"\n{text}".encode())  # PyArrow would drop a BOM from the first row
     table = pyarrow.csv.read_csv(
         pa.BufferReader(data.getvalue()),
         pyarrow.csv.ReadOptions(use_threads=False, block_size=size + 1, column_names=names),

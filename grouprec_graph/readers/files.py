@@ -7,7 +7,7 @@ from grouprec_graph.progress import SILENT, Progress
 from grouprec_graph.read_options import ReadOptions
 from grouprec_graph.readers.builder import Builder
 from grouprec_graph.readers.delimited import read_delimited
-from grouprec_graph.readers.headers import GROUPS, ITEMS, RATINGS, TRUST, Kind
+from grouprec_graph.readers.headers import GROUPS, KINDS, Kind
 from grouprec_graph.readers.sources import FilePath, open_source
 from grouprec_graph.readers.typed import read_frame, read_parquet
 from grouprec_graph.tables import Tables
@@ -27,11 +27,11 @@ def read_files(
     progress: Progress = SILENT,
 ) -> Tables:
     """Read and check the given files. Each may be delimited text, gzip, zip or Parquet."""
-    builder = Builder(options)
-    for kind, path in ((RATINGS, ratings), (TRUST, trust), (ITEMS, items), (GROUPS, groups)):
-        if path is not None:
-            _add_file(builder, kind, path, options, progress)
-    return builder.finish()
+    with Builder(options) as builder:
+        for kind, path in zip(KINDS, (ratings, trust, items, groups), strict=True):
+            if path is not None:
+                _add_file(builder, kind, path, options, progress)
+        return builder.finish()
 
 
 def read_frames(
@@ -42,17 +42,17 @@ def read_frames(
     options: ReadOptions = DEFAULTS,
 ) -> Tables:
     """Check DataFrames by the same rules as files."""
-    builder = Builder(options)
-    for kind, frame in ((RATINGS, ratings), (TRUST, trust), (ITEMS, items), (GROUPS, groups)):
-        if frame is not None:
-            builder.add(kind, read_frame(frame, kind, options))
-    return builder.finish()
+    with Builder(options) as builder:
+        for kind, frame in zip(KINDS, (ratings, trust, items, groups), strict=True):
+            if frame is not None:
+                builder.add(kind, read_frame(frame, kind, options))
+        return builder.finish()
 
 
 def read_groups(path: FilePath, options: ReadOptions = DEFAULTS) -> dict[str, list[str]]:
     """Each group's members, once each. Groups and members are in the order of the file."""
-    builder = Builder(options)
-    _add_file(builder, GROUPS, path, options, SILENT)
+    with Builder(options) as builder:
+        _add_file(builder, GROUPS, path, options, SILENT)
     if not builder.groups:
         raise InputError(f"{path} holds no groups.")
     return {name: list(members) for name, members in builder.groups.items()}

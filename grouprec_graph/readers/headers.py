@@ -96,6 +96,7 @@ GROUPS = Kind(
     },
     required=("group", "user"),
 )
+KINDS = (RATINGS, TRUST, ITEMS, GROUPS)
 
 
 def fold(header: str) -> str:
@@ -157,7 +158,8 @@ def by_name(
         options = " ".join(f"--column {role}=HEADER" for role in unclear)
         raise InputError(
             f"{place}: cannot tell which column is the {' or the '.join(unclear)}. "
-            f"The columns are {listed(headers)}. Use {options}.{hint}"
+            f"The columns are {listed(headers)}. Use {options} (without a header, a position "
+            f"from 1).{hint}"
         )
     return roles
 

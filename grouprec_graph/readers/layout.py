@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import dropwhile
+from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from grouprec_graph import limits
@@ -89,10 +89,7 @@ def recognize(name: str, text: str, kind: Kind, named: Mapping[str, str]) -> Lay
         index = _first_of_table(rows)
         first, rest = rows[index], rows[index + 1 :]
         if headers.numbered(kind, named) or not _is_header(first, rest, kind):
-            width = max(len(first.filled), _usual_width([first, *rest]))
-            if not any(len(row.filled) >= width for row in rows[index:]):
-                width = max(len(row.filled) for row in rows[index:])
-                width = max(width, min(len(first.cells), 3 * kind.has_number))
+            width = _data_width(rows[index:], kind)
             roles = headers.by_position(name, width, kind, named)
             return Layout(dialect, width, roles, None, first.line, first.line)
     header = rows[index]
@@ -147,6 +144,12 @@ def _usual_width(rows: list[_Row]) -> int:
     return Counter(len(row.cells) for row in rows).most_common(1)[0][0] if rows else 0
 
 
+def _data_width(rows: list[_Row], kind: Kind) -> int:
+    """The width of a table with no header. An empty column counts only where ratings would be."""
+    usual = max(len(rows[0].filled), _usual_width(rows))
+    return min(usual, max(3 * kind.has_number, *(len(row.filled) for row in rows)))
+
+
 def _known_header(rows: list[_Row], kind: Kind, named: Mapping[str, str]) -> int | None:
     """The row above the data that names the most roles, the required ones among them."""
     names = {
@@ -166,10 +169,17 @@ def _known_header(rows: list[_Row], kind: Kind, named: Mapping[str, str]) -> int
 
 
 def _first_of_table(rows: list[_Row]) -> int:
-    """The first row below any title or comment."""
-    width = _usual_width(rows)
-    for index, row in enumerate(rows[:HEADER_ROWS]):
-        is_comment = row.cells[0].startswith(("#", "%")) and len(row.cells) != width
+    """The first row below any title: comments, lone cells, or a paragraph of another width."""
+    width, top = _usual_width(rows), rows[:HEADER_ROWS]
+    start = 0
+    for index, (row, below) in enumerate(pairwise(top)):
+        if len(row.cells) == width:
+            break
+        if below.line > row.end:
+            start = index + 1
+    for index, row in enumerate(top[start:], start):
+        mark = row.cells[0]
+        is_comment = mark in ("#", "%") or (mark.startswith(("#", "%")) and len(row.cells) != width)
         if not is_comment and (len(row.filled) > 1 or width == 1):
             return index
     return 0

@@ -32,6 +32,10 @@ class Numbering:
             self._merge()
         return codes
 
+    def known(self) -> set[str]:
+        self._merge()
+        return set(self._known.to_pylist())
+
     def finish(self) -> list[str]:
         self._merge()
         # The order of UTF-8 bytes is the order of code points, as in Python.

@@ -35,7 +35,8 @@ class Pairs:
         first = first[rows]
         second = second[rows]
         value = value[rows]
-        time = None if time is None or (time == NO_TIME).all() else time[rows]
+        time = None if time is None else time[rows]
+        time = None if time is None or (time == NO_TIME).all() else time
         review = [self.review[row] for row in rows.tolist()] if any(self.review) else None
         empty = int(gaps.sum())
         return Ratings(first, second, value, time, review), empty, len(gaps) - empty - len(rows)

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple
+from typing import IO, NamedTuple, cast
 
 from grouprec_graph import limits
 from grouprec_graph.errors import InputError, LimitError, quoted
@@ -75,6 +75,18 @@ class Source:
         return len(data)
 
 
+def first_block(name: str, blocks: Iterator[Block]) -> Block:
+    """The first block that is not blank."""
+    for block in blocks:
+        if block.text.strip():
+            return block
+    raise InputError(f"{name} is empty.")
+
+
+def local_path(path: FilePath) -> Path:
+    return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises on "~$book.xlsx")
+
+
 @contextmanager
 def open_source(path: FilePath, table: str, encoding: str, progress: Progress) -> Iterator[Source]:
     """Open a file by its content, whatever its suffix. `table` picks a file out of a zip."""
@@ -83,11 +95,11 @@ def open_source(path: FilePath, table: str, encoding: str, progress: Progress) -
     name = os.fspath(path)
     try:
         with ExitStack() as stack:
-            file = stack.enter_context(Path(os.path.expanduser(path)).open("rb"))  # noqa: PTH111
+            file = stack.enter_context(local_path(path).open("rb"))
             magic, size = file.peek(8), os.fstat(file.fileno()).st_size
             stream: IO[bytes] = file
             if magic.startswith(b"\x1f\x8b"):
-                stream = stack.enter_context(gzip.open(file))  # type: ignore[assignment]
+                stream = cast(IO[bytes], stack.enter_context(gzip.open(file)))
             elif magic.startswith((b"PK\3\4", b"PK\5\6")):
                 archive = stack.enter_context(zipfile.ZipFile(file))
                 member = _member(archive, name, table)
@@ -107,7 +119,7 @@ def open_source(path: FilePath, table: str, encoding: str, progress: Progress) -
                 step(max(position - done, 0))
                 done = max(position, done)
                 if stream is not file or is_parquet:
-                    _check_unpacked(name, unpacked, size)
+                    _check_unpacked(name, unpacked, size if is_parquet else done)
 
             yield Source(name, stream, is_parquet, advance)
     except FileNotFoundError:

@@ -51,10 +51,10 @@ def _given_times(batch: Batch, date_format: str | None) -> NDArray[np.int64]:
         with suppress(pa.ArrowInvalid):
             instants = _milliseconds(to_numpy(text.cast(pa.float64()), np.float64))
             batch.refuse(~((instants >= _FIRST) & (instants <= _LAST)), "time", "is not a time.")
-            return instants.astype(np.int64)
+            return np.asarray(instants, np.int64)
         for zone in (None, "UTC"):
             with suppress(pa.ArrowInvalid):
-                return to_numpy(text.cast(pa.timestamp("us", zone)), np.int64) // 1000
+                return np.asarray(to_numpy(text.cast(pa.timestamp("us", zone)), np.int64) // 1000)
     return _one_by_one(batch, text, date_format)
 
 
@@ -86,7 +86,7 @@ def _one_by_one(batch: Batch, text: pa.Array, date_format: str | None) -> NDArra
         else:
             problem = "is not in seconds, milliseconds or ISO 8601. Give its --date-format."
         batch.refuse(codes == code, "time", problem)
-    return instants[codes]
+    return instants.take(codes)
 
 
 def _readings(text: str, date_format: str | None) -> set[int]:

@@ -1,10 +1,12 @@
 """Reads tables whose columns have types, Parquet files and DataFrames, as batches."""
 
-from collections.abc import Iterator, Sequence
-from datetime import date
+import re
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from functools import partial
-from numbers import Real
+from numbers import Integral
 from typing import TYPE_CHECKING
+from uuid import UUID
 
 import numpy as np
 import pyarrow as pa
@@ -21,6 +23,7 @@ if TYPE_CHECKING:
 
 BATCH_ROWS = 2**15
 _ID_ROLES = ("user", "item", "truster", "trustee", "group")
+_SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
 def read_parquet(source: Source, kind: Kind, options: ReadOptions) -> Table:
@@ -61,14 +64,15 @@ def read_frame(frame: "pd.DataFrame", kind: Kind, options: ReadOptions) -> Table
     def batches() -> Iterator[Batch]:
         for start in range(0, len(frame), BATCH_ROWS):
             rows = frame.iloc[start : start + BATCH_ROWS]
-            columns = {role: column(rows.iloc[:, at], role) for role, at in roles.items()}
-            yield Batch(columns, partial(_row, name, start))
+            place = partial(_row, name, start)
+            yield Batch({r: column(rows.iloc[:, at], r, place) for r, at in roles.items()}, place)
 
-    def column(cells: "pd.Series", role: str) -> pa.Array:
-        try:
-            return _plain(pa.array(cells, from_pandas=True))
-        except (pa.ArrowException, OverflowError, TypeError, ValueError):  # mixed types
-            return from_values(cells.astype(object).where(cells.notna(), None).tolist(), role, name)
+    def column(cells: "pd.Series", role: str, place: Callable[[int], str]) -> pa.Array:
+        # PyArrow guesses one type for objects, and would take True for 1.0.
+        if cells.dtype != object or pd.api.types.infer_dtype(cells) in ("string", "integer"):
+            with suppress(pa.ArrowException, OverflowError, TypeError, ValueError):
+                return _plain(pa.array(cells, from_pandas=True))
+        return from_values(cells.astype(object).where(cells.notna(), None).tolist(), role, place)
 
     name = f"The {kind.name} DataFrame"
     if not isinstance(frame, pd.DataFrame):
@@ -82,29 +86,27 @@ def read_frame(frame: "pd.DataFrame", kind: Kind, options: ReadOptions) -> Table
     return Table(name, roles, header, batches())
 
 
-def from_values(values: Sequence[object], role: str, name: str) -> pa.Array:
+def from_values(values: Sequence[object], role: str, place: Callable[[int], str]) -> pa.Array:
     """Python values of any mix of types, as the text that a file would hold."""
 
-    def text(value: object) -> str | None:
-        if value is None or isinstance(value, str):
+    def text(row: int, value: object) -> str | None:
+        if value is None:
+            return None
+        if isinstance(value, str):
+            if not value.isascii() and _SURROGATE.search(value):
+                raise InputError(f"{place(row)}: the {role} {value[:80]!a} is not valid Unicode.")
             return value
-        if isinstance(value, date):
-            return value.isoformat()
-        if isinstance(value, list | tuple | np.ndarray) and role == "tags":
-            return "|".join(map(str, value))
         if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
             return str(int(value))
-        is_exact = isinstance(value, Real) and not isinstance(value, bool | float | np.floating)
-        if role in _ID_ROLES and not is_exact:
-            raise InputError(f"{name}: the {role} {value!r:.80} is not text or an integer.")
+        if role in _ID_ROLES and (
+            isinstance(value, bool) or not isinstance(value, Integral | UUID)
+        ):
+            raise InputError(f"{place(row)}: the {role} {value!r:.80} is not text or an integer.")
+        if isinstance(value, list | tuple | np.ndarray) and role == "tags":
+            return "|".join(map(str, value))
         return str(value)
 
-    try:
-        return pa.array([text(value) for value in values], pa.string())
-    except UnicodeEncodeError as error:
-        raise InputError(
-            f"{name}: the {role} {error.object[:80]!a} is not valid Unicode."
-        ) from None
+    return pa.array([text(row, value) for row, value in enumerate(values)], pa.string())
 
 
 def _roles(

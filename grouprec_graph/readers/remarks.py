@@ -1,0 +1,53 @@
+"""What a user should hear about the way their tables were understood."""
+
+import unicodedata
+from collections.abc import Iterator, Mapping
+
+from grouprec_graph.errors import InputError, quoted
+from grouprec_graph.readers.batches import Table
+from grouprec_graph.readers.headers import KINDS, TRUST, Kind, is_named, listed
+
+
+def on_layout(kind: Kind, table: Table) -> Iterator[str]:
+    name, header, roles = table.name, table.header, table.roles
+    if table.skipped:
+        yield f"{name}: skipped {table.skipped} line{'s' * (table.skipped > 1)} above the table."
+    if header is None:
+        read = ", ".join(f"{column + 1} = {role}" for role, column in roles.items())
+        yield f"{name} has no header. Its columns were read as {read}."
+    elif unused := [text for at, text in enumerate(header) if text and at not in roles.values()]:
+        read = ", ".join(f"{role} = {quoted(header[column])}" for role, column in roles.items())
+        yield f"{name}: read {read}; ignored {listed(unused)}."
+    if kind is TRUST and "weight" not in roles:
+        yield f"{name} has no weights, so each edge has weight 1."
+
+
+def on_lookalikes(what: str, ids: list[str]) -> Iterator[str]:
+    """Ids are never merged, but two spellings of one name are usually a slip."""
+    seen: dict[str, str] = {}
+    for text in ids:
+        other = seen.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)
+        if other is not text:
+            yield f"{quoted(other)} and {quoted(text)} look alike, but are different {what}."
+            return
+
+
+def check_named_columns(tables: Mapping[str, Table], named: Mapping[str, str]) -> None:
+    """One `--column` serves every table, so it is wrong only if it fits none."""
+
+    def has(table: Table, role: str, wanted: str) -> bool:
+        column = table.roles.get(role)
+        return column is not None and is_named(
+            table.header[column] if table.header else str(column + 1), wanted
+        )
+
+    for role, wanted in named.items():
+        fitting = [
+            tables[kind.name] for kind in KINDS if role in kind.roles and kind.name in tables
+        ]
+        if wanted and fitting and not any(has(table, role, wanted) for table in fitting):
+            known = [name for table in fitting for name in table.header or ()]
+            raise InputError(
+                f"No column {quoted(str(wanted))} for --column {role}. "
+                + (f"The columns are {listed(known)}." if known else "Give a position from 1.")
+            )
