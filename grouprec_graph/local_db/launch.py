@@ -111,6 +111,6 @@ def telling_line(log: str) -> str:
     'Bad setting'
     """
     causes = re.findall(r"^Caused by: (.+)", log, re.MULTILINE)
-    errors = re.findall(r"\b(?:ERROR|Error:) +(.+)", log)
+    errors = re.findall(r'\b(?:ERROR|Error:|Exception in thread "main") +(.+)', log)
     lines: list[str] = causes[-1:] or errors or log.splitlines()[-1:] or ["it logged nothing"]
     return lines[0].strip()[:300]
