@@ -83,6 +83,12 @@ def recognize(name: str, text: str, kind: Kind, named: Mapping[str, str]) -> Lay
     dialect, rows = _dialect(sample)
     if not rows:
         raise InputError(f"{name} is empty.")
+    if (
+        dialect.delimiter == " "
+        and len(rows[0].cells) == 1
+        and _known_header(rows[:1], kind, named) == 0
+    ):
+        dialect, rows = Dialect(","), _rows(sample, Dialect(","))  # one column, of ids with spaces
     limits.check(f"columns in {name}", max(len(row.cells) for row in rows), COLUMNS)
     index = _known_header(rows, kind, named)
     if index is None:
@@ -90,6 +96,10 @@ def recognize(name: str, text: str, kind: Kind, named: Mapping[str, str]) -> Lay
         first, rest = rows[index], rows[index + 1 :]
         if headers.numbered(kind, named) or not _is_header(first, rest, kind):
             width = _data_width(rows[index:], kind)
+            if kind is headers.ITEMS and dialect.delimiter == " " and width > 2:
+                raise InputError(
+                    f"{name}: cannot tell where each title ends. Use commas, or add a header."
+                )
             roles = headers.by_position(name, width, kind, named)
             return Layout(dialect, width, roles, None, first.line, first.line)
     header = rows[index]
@@ -163,7 +173,8 @@ def _known_header(rows: list[_Row], kind: Kind, named: Mapping[str, str]) -> int
             break
         # One known word, such as an item called "film", does not make a header far down.
         is_enough = len(found) > 1 or index == _first_of_table(rows)
-        if is_enough and found.keys() >= set(kind.required) and len(found) > most:
+        is_complete = found.keys() >= set(kind.required) and not _is_like_ids(row, rows)
+        if is_enough and is_complete and len(found) > most:
             best, most = index, len(found)
     return best
 
@@ -185,12 +196,20 @@ def _first_of_table(rows: list[_Row]) -> int:
     return 0
 
 
+def _is_like_ids(row: _Row, rows: list[_Row]) -> bool:
+    """Whether a row such as "user1,user2" is data, as "user3" in another row shows."""
+    stems = {cell[:-1] for cell in row.filled}
+    if len(row.filled) != 2 or len(stems) != 1 or not (stem := stems.pop()):
+        return False
+    return any(other.cells[0].startswith(stem) for other in rows if other.cells != row.cells)
+
+
 def _is_header(first: _Row, rest: list[_Row], kind: Kind) -> bool:
     """Whether a first row that we cannot match to the roles is a header all the same."""
-    if kind.has_number and len(first.filled) > 2:
-        return bool(first.cells[2]) and not _NUMBER.fullmatch(first.cells[2])
-    if any(_NUMBER.fullmatch(cell) for cell in first.cells):
+    if any(_NUMBER.fullmatch(cell) for cell in first.cells) or _is_like_ids(first, rest):
         return False
+    if kind.has_number and len(first.filled) > 2:
+        return first.cells[2].lower() not in ("", "inf", "nan", "na", "n/a", "null")
     if any(headers.is_known(cell, kind) for cell in first.cells):
         return True
     columns = zip(first.cells, *(row.cells for row in rest), strict=False)

@@ -7,6 +7,8 @@ from grouprec_graph.errors import InputError, quoted
 from grouprec_graph.readers.batches import Table
 from grouprec_graph.readers.headers import KINDS, TRUST, Kind, is_named, listed
 
+TYPED_IDS = 10_000  # more than this come from a program, not a keyboard
+
 
 def on_layout(kind: Kind, table: Table) -> Iterator[str]:
     name, header, roles = table.name, table.header, table.roles
@@ -24,6 +26,8 @@ def on_layout(kind: Kind, table: Table) -> Iterator[str]:
 
 def on_lookalikes(what: str, ids: list[str]) -> Iterator[str]:
     """Ids are never merged, but two spellings of one name are usually a slip."""
+    if len(ids) > TYPED_IDS:
+        return
     seen: dict[str, str] = {}
     for text in ids:
         other = seen.setdefault(unicodedata.normalize("NFKC", text).casefold().rstrip("."), text)

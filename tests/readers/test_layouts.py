@@ -177,3 +177,19 @@ def test_delimiters_within_cells_stay(write):
 def test_groups_keep_the_order_of_the_file(write):
     path = write("group,user\n10,ben\n2,cy\n10,ana\n10,ben\n")
     assert list(read_groups(path).items()) == [("10", ["ben", "ana"]), ("2", ["cy"])]
+
+
+def test_ids_that_look_like_a_header_are_data(write):
+    assert len(read("trust", write("user1,user2\nuser2,user3\n")).trust) == 2
+    assert read("trust", write("user1,user2\nana,ben\n")).users == ["ana", "ben"]
+
+
+def test_a_bad_first_rating_is_not_a_header(write):
+    with pytest.raises(InputError, match='line 1: the rating "five"'):
+        read_files(write("1 1 five\n1 2 4\n"))
+
+
+def test_spaces_in_an_items_file_do_not_cut_names(write):
+    assert read("items", write("item\nBig Fish\nThe Thing\n")).items == ["Big Fish", "The Thing"]
+    with pytest.raises(InputError, match="where each title ends"):
+        read("items", write("1 Big Fish\n2 The Thing\n"))
