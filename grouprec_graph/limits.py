@@ -11,6 +11,7 @@ GROUP_SIZE = 1_000
 LIST_LENGTH = 1_000
 NAMED_ITEMS = 10_000  # in `only`, `exclude` or one `predict`
 NEIGHBORS = 2_000
+CELLS = 20_000_000  # members × the items scored for one answer
 APPEND_ROWS = 100_000
 
 

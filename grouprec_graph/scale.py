@@ -1,6 +1,7 @@
 """The rating scale."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grouprec_graph.errors import InputError
@@ -18,6 +19,9 @@ class Scale:
             raise InputError(f"A scale needs two finite numbers, the lower first, not {self}.")
         object.__setattr__(self, "low", float(self.low))
         object.__setattr__(self, "high", float(self.high))
+
+    def __iter__(self) -> Iterator[float]:
+        return iter((self.low, self.high))
 
     def __str__(self) -> str:
         return f"{self.low:g} to {self.high:g}"

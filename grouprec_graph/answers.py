@@ -1,0 +1,155 @@
+"""The way from a question to its answer: poll, filter, shortlist, score, list."""
+
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+
+from grouprec_graph import limits, titles
+from grouprec_graph.arrays import Floats, Ints, defined
+from grouprec_graph.errors import InputError, quoted
+from grouprec_graph.filters import Filters
+from grouprec_graph.graph import Graph, Items
+from grouprec_graph.methods.base import Method, member_weights
+from grouprec_graph.methods.neighbors import HUB
+from grouprec_graph.methods.poll import Poll
+from grouprec_graph.options import Options
+from grouprec_graph.registry import METHODS, STRATEGIES, load
+from grouprec_graph.results import ListedItem, PredictedItem, Prediction, Recommendation, Share
+from grouprec_graph.strategies.fair import served
+
+SHORTLIST = 50
+WIDEST = 20_000  # how far a shortlist grows in search of items that nobody vetoes
+
+
+class Question:
+    """One group and its options, against one state of the data."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        members: Sequence[str],
+        options: Options,
+        chosen: Sequence[str] = (),
+        listing: bool = True,
+    ) -> None:
+        if not members:
+            raise InputError("The group is empty. Name at least one member, or a saved group.")
+        for user in options.weights.keys() - members:
+            raise InputError(f"{quoted(user)} has a weight but is not among the members.")
+        self.graph, self.members, self.options, self._chosen = graph, members, options, chosen
+        self._method: type[Method] = load(METHODS[options.method].code)
+        self.poll = Poll(graph, sorted(members), self._method.candidates(options, listing))
+        self._check_scale()
+
+    def _check_scale(self) -> None:
+        options, scale = self.options, self.poll.summary.scale
+        if options.misery is not None and not scale.low <= options.misery <= scale.high:
+            raise InputError(f"--misery is a rating from {scale}, not {options.misery:g}.")
+        if scale.likes_only:
+            for name, entries in ((options.method, METHODS), (options.strategy, STRATEGIES)):
+                if name and entries[name].needs_ratings:
+                    raise InputError(
+                        f'"{name}" needs ratings, and there are only likes{self.poll.summary.where}.'
+                    )
+
+    @cached_property
+    def filters(self) -> Filters:
+        return Filters(self.poll, self.options, self._chosen)
+
+    def score(self, items: Items) -> Method:
+        limits.check("members × items", len(self.members) * len(items.key), limits.CELLS)
+        return self._method(self.poll, items, self.options)
+
+    def ranking(self) -> tuple[Method, Ints]:
+        """The scored shortlist, and its columns from best to worst."""
+        poll, options = self.poll, self.options
+        wanted = poll.summary.items if options.shortlist == "all" else options.shortlist
+        size = max(wanted or SHORTLIST, options.n)
+        while True:
+            found = self.filters.shortlist(member_weights(poll, options), size)
+            scored = self.score(self._method.narrow(poll, found, size))
+            order = scored.order()
+            if len(order) >= options.n or len(found.key) < size or size >= WIDEST:
+                return scored, order
+            size = min(4 * size, WIDEST)
+
+    def recommend(self) -> Recommendation:
+        options = self.options
+        scored, order = self.ranking()
+        listed = order[: options.n]
+        scores = _numbers(scored.score[listed])
+        items = [
+            ListedItem(*facts, rank, scores[rank - 1], scored.reason(column))
+            for rank, (column, facts) in enumerate(
+                zip(listed.tolist(), self._facts(scored, listed), strict=True), 1
+            )
+        ]
+        unknown = np.full(len(self.members), np.nan)
+        levels = unknown if scored.relevance is None else served(scored.relevance, listed)
+        parts = zip(
+            scored.members, scored.bases, scored.weights.tolist(), _numbers(levels), strict=True
+        )
+        shares = {part[0]: Share(*part) for part in parts}
+        notes = self.notes(scored)
+        if len(items) < options.n:
+            cause = "the members' vetoes" if scored.vetoed.any() else "what members have rated"
+            notes.append(f"Only {len(items)} of the items are left after any filters and {cause}.")
+        in_order = [shares[member] for member in self.members]
+        names = list(self.members), options.method, options.strategy_name
+        return Recommendation(*names, items, in_order, notes)
+
+    def predict(self, names: Sequence[str]) -> Prediction:
+        keys = np.array(list(dict.fromkeys(titles.resolve(self.graph, names))))
+        scored = self.score(self.graph.items(keys))
+        columns = scored.slot[keys]
+        items = [PredictedItem(*facts) for facts in self._facts(scored, columns)]
+        notes = self.notes(scored)
+        for item, vetoed in zip(items, scored.vetoed[columns], strict=True):
+            if vetoed:
+                item.rating = None
+                notes.append(f"{quoted(item.item)} has no rating because a member vetoes it.")
+        options = self.options
+        return Prediction(list(self.members), options.method, options.strategy_name, items, notes)
+
+    def _facts(self, scored: Method, columns: Ints) -> list[tuple]:  # type: ignore[type-arg]
+        """The fields of a `PredictedItem`, for each column."""
+        items, opinion = scored.items, scored.opinion
+        known = items.id[columns].tolist(), items.title[columns].tolist()
+        ratings = _numbers(scored.rating[columns])
+        if opinion is None:
+            return [(*row, None, None, {}) for row in zip(*known, ratings, strict=True)]
+        spread = opinion.disagreement[columns].tolist(), opinion.balance[columns].tolist()
+        by_member = [
+            dict(zip(scored.members, _numbers(column), strict=True))
+            for column in opinion.predictions.T[columns]
+        ]
+        return list(zip(*known, ratings, *spread, by_member, strict=True))
+
+    def notes(self, scored: Method) -> list[str]:
+        """What the members should know about how they were heard."""
+        notes, method = [], self.options.method
+        if method == "popular":
+            return []
+        for member, basis, count in zip(
+            scored.members, scored.bases, self.poll.counts, strict=True
+        ):
+            if basis == "ratings":
+                continue
+            lack = "ratings that anyone else shares" if count else "ratings yet"
+            rests = {
+                "trust": "their part rests on the people they trust",
+                "popularity": "their part rests on what is popular and well liked",
+                "nothing": f'"{method}" cannot hear them; "blend" can',
+            }[basis]
+            notes.append(f"{member} has no {lack}, so {rests}.")
+        if method != "blend" and (hubs := (scored.items.raters > HUB).sum()):
+            notes.append(
+                f"For the items with over {HUB:,} raters ({hubs} here), "
+                "only raters who are close to a member can be neighbors."
+            )
+        return notes
+
+
+def _numbers(values: Floats) -> list[float | None]:
+    return list(map(defined, values.tolist()))

@@ -1,0 +1,266 @@
+"""The graph's questions, answered from arrays."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from grouprec_graph.arrays import Floats, Ints, highest, offsets, ranges
+from grouprec_graph.errors import not_found
+from grouprec_graph.graph import (
+    ANY_TAGS,
+    CONTACTS,
+    HEAVY,
+    LOTS,
+    NO_KEYS,
+    WALK,
+    Circle,
+    Items,
+    People,
+    Summary,
+    Tags,
+    approval,
+    lot,
+    no_reviews,
+)
+from grouprec_graph.memory.catalog import Catalog, Item, Order
+from grouprec_graph.memory.ragged import Ragged
+from grouprec_graph.memory.walk import closeness, ratings_of
+from grouprec_graph.tables import Tables, Trust
+
+if TYPE_CHECKING:
+    from grouprec_graph.reviews import Dictionary, Inference
+
+_CHUNK = 2**20
+
+
+class MemoryGraph:
+    """Users are rows. `profiles` has a row for each, with item keys and values."""
+
+    def __init__(
+        self, summary: Summary, users: list[str], profiles: Ragged, catalog: Catalog, trust: Trust
+    ) -> None:
+        self.summary = summary
+        self.memo: dict[str, float] = {}
+        self._users, self._order = users, Order(users)
+        self._profiles, self._catalog = profiles, catalog
+        self._tables: Tables | None = None
+        items, values = profiles.columns
+        for at in range(0, len(items), _CHUNK):  # in pieces, which keeps temporary arrays small
+            self._count(items[at : at + _CHUNK], values[at : at + _CHUNK], 1)
+        owner = np.arange(len(users), dtype=np.uint32).repeat(profiles.stop - profiles.start)
+        self._raters = Ragged(catalog.raters, owner[items.argsort()])
+        self._contacts = Ragged(*self._contact_rows(trust))
+
+    @classmethod
+    def of(cls, tables: Tables, name: str | None = None) -> "MemoryGraph":
+        ratings, items = tables.ratings, tables.items
+        sizes = len(tables.users), len(items), len(ratings), len(tables.trust)
+        summary = Summary(name, tables.scale, *sizes, float(ratings.value.sum()), len(items))
+        lengths = np.bincount(ratings.user, minlength=len(tables.users))
+        columns = [ratings.item.view(np.uint32), ratings.value]
+        profiles = Ragged(lengths, *(np.require(column, None, "CW") for column in columns))
+        described = (
+            Item(key, item, tables.titles.get(item), tables.tags.get(item, ()))
+            for key, item in enumerate(items)
+        )
+        graph = cls(summary, tables.users, profiles, Catalog(described, len(items)), tables.trust)
+        graph._tables = tables
+        return graph
+
+    def _count(self, items: Ints, values: Floats, sign: int) -> None:
+        self._catalog.count(items, values, approval(values, self.summary.scale), sign)
+
+    def _contact_rows(self, trust: Trust) -> tuple[Ints, Ints, Floats, Floats]:
+        """Each user's number of contacts; then who, trust given and trust got, strongest first."""
+        users, edges = len(self._users), trust.weight > 0
+        truster, trustee = (ends[edges].astype(np.int64) for ends in (trust.truster, trust.trustee))
+        both = np.concatenate([truster * users + trustee, trustee * users + truster])
+        pairs, pair = np.unique(both, return_inverse=True)
+        given, got = np.zeros((2, len(pairs)))
+        given[pair[: len(truster)]] = got[pair[len(truster) :]] = trust.weight[edges]
+        user, other = np.divmod(pairs, max(users, 1))
+        order = np.lexsort((self._order.rank[other], -got, -given, user))
+        return np.bincount(user, minlength=users), other[order], given[order], got[order]
+
+    def _people(self, rows: Ints) -> People:
+        profiles = self._profiles
+        return People(
+            self._users, rows, profiles.start[rows], profiles.stop[rows], *profiles.columns
+        )
+
+    def _rows(self, users: Sequence[str]) -> Ints:
+        try:
+            return np.array([self._order.position[user] for user in users], np.int64)
+        except KeyError as unknown:
+            raise not_found("user", unknown.args[0], self._users, self.summary.where) from None
+
+    def circle(self, members: Sequence[str], neighbors: int) -> Circle:
+        rows = self._rows(members)
+        own = self._people(rows).packed()
+        counts = self._catalog.raters[own.item]
+        outsider = np.ones(len(self._users), np.bool_)
+        outsider[rows] = False
+        links, trust = [], []
+        for at, row in enumerate(rows.tolist()):
+            run = slice(own.start[at], own.stop[at])
+            links += [self._nearest(own.item[run], counts[run], rows, neighbors), NO_KEYS]
+            if self._contacts.stop[row] > self._contacts.start[row]:
+                contacts, given, got = (column[:CONTACTS] for column in self._contacts[row])
+                kept = outsider[contacts]
+                links[-1] = contacts[kept]
+                trust.append((2 * at + 1, given[kept], got[kept]))
+        bounds = offsets(np.array([len(part) for part in links]))
+        trusts, trusted = np.zeros((2, bounds[-1]))
+        for part, given, got in trust:
+            run = slice(bounds[part], bounds[part + 1])
+            trusts[run], trusted[run] = given, got
+        others = self._people(np.concatenate(links))
+        return Circle(own, counts, self._catalog.total[own.item], others, bounds, trusts, trusted)
+
+    def _nearest(self, items: Ints, counts: Ints, members: Ints, count: int) -> Ints:
+        if not count:
+            return NO_KEYS
+        if counts.sum() > WALK:
+            rarest = np.lexsort((self._catalog.order.rank[items], counts))
+            items = items[rarest[: max(1, (counts[rarest].cumsum() <= WALK).sum())]]
+        raters, profiles = self._raters, self._profiles
+        found, close = closeness(
+            items,
+            raters.start,
+            raters.stop,
+            *raters.columns,
+            profiles.start,
+            profiles.stop,
+            members,
+        )
+        best = highest(close, count).nonzero()[0]
+        found = found[best]
+        return found[np.lexsort((self._order.rank[found], -close[best]))[:count]]
+
+    def items(
+        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
+    ) -> Items:
+        if popular:
+            keys = np.concatenate([keys, self._catalog.popular(popular, skip, tags)])
+        return self._catalog.items(keys)
+
+    def passing(self, keys: Ints, tags: Tags) -> Ints:
+        return keys[self._catalog.passes(tags)[keys]]
+
+    def raters(self, keys: Ints, also: Sequence[str] = ()) -> People:
+        found = np.zeros(len(self._users), np.bool_)
+        raters = self._raters
+        found[raters.columns[0][ranges(raters.start[keys], raters.stop[keys])]] = True
+        found[self._rows(also)] = True
+        people = self._people(self._order.by_id(found.nonzero()[0]))
+        return people.rows((people.counts <= HEAVY).nonzero()[0])
+
+    def medians(self, keys: Ints) -> Floats:
+        raters = self._raters
+        rows = raters.columns[0][ranges(raters.start[keys], raters.stop[keys])]
+        counts = self._catalog.raters[keys]
+        values = ratings_of(rows, keys.repeat(counts), *self._everyone.arrays)
+        bounds = offsets(counts).tolist()
+        middle = np.full(len(keys), np.nan)
+        for column in counts.nonzero()[0].tolist():
+            run = np.sort(values[bounds[column] : bounds[column + 1]])
+            middle[column] = (run[len(run) // 2] + run[(len(run) - 1) // 2]) / 2
+        return middle
+
+    @property
+    def _everyone(self) -> People:
+        return People(
+            self._users, NO_KEYS, self._profiles.start, self._profiles.stop, *self._profiles.columns
+        )
+
+    def trusting_pairs(self, count: int) -> tuple[People, People]:
+        contacts, rank = self._contacts, self._order.rank
+        entries = ranges(contacts.start, contacts.stop)
+        truster = np.arange(len(self._users)).repeat(contacts.stop - contacts.start)
+        trustee, given = contacts.columns[0][entries], contacts.columns[1][entries]
+        rates = (self._everyone.counts > 0) & (self._everyone.counts <= HEAVY)
+        usable = (given > 0) & rates[truster] & rates[trustee]
+        truster, trustee = truster[usable], trustee[usable]
+        drawn = np.flatnonzero(np.bincount(truster, minlength=len(rank)))
+        drawn = drawn[np.lexsort((rank[drawn], self._lots[drawn]))[:count]]
+        draw = (self._lots[truster] + self._lots[trustee]) % LOTS * len(rank) + rank[trustee]
+        lowest = np.full(len(rank), np.iinfo(np.int64).max)
+        np.minimum.at(lowest, truster, draw)
+        return self._people(drawn), self._people(rank.argsort()[lowest[drawn] % len(rank)])
+
+    @cached_property
+    def _lots(self) -> Ints:
+        return np.array([lot(user) for user in self._users], np.int64)
+
+    @cached_property
+    def _reviews(self) -> "tuple[Tables, Dictionary, Floats]":
+        from grouprec_graph.reviews import learn_and_infer
+
+        if self._tables is None:
+            raise no_reviews(self.summary)
+        dictionary, inferred = learn_and_infer(self._tables)
+        if dictionary is None:
+            raise no_reviews(self.summary)
+        values = self._tables.ratings.value
+        return self._tables, dictionary, np.where(np.isnan(inferred), values, inferred)
+
+    def inferred(self, people: People) -> Floats:
+        stored = self._people(people.key)
+        return self._reviews[2][ranges(stored.start, stored.stop)]
+
+    def inferences(self, users: Sequence[str], item: int) -> "dict[str, Inference]":
+        tables, dictionary, _ = self._reviews
+        read = {}
+        for user, row in zip(users, self._rows(users).tolist(), strict=True):
+            entry = self._profiles.start[row] + self._profiles[row][0].searchsorted(item)
+            if tables.ratings.review and (review := tables.ratings.review[entry]):
+                read[user] = dictionary.infer(review)
+        return read
+
+    def keys(self, ids: Sequence[str]) -> dict[str, int]:
+        position = self._catalog.order.position
+        return {name: position[name] for name in ids if name in position}
+
+    def search(self, words: Sequence[str]) -> Items:
+        return self._catalog.items(self._catalog.search(words))
+
+    def names(self, kind: Literal["user", "item", "tag"], holding: str = "") -> list[str]:
+        order = self._order if kind == "user" else self._catalog.order
+        names = self._catalog.tag_names() if kind == "tag" else order.sorted
+        return [name for name in names if holding in name.lower()]
+
+    def update(
+        self,
+        summary: Summary,
+        items: Iterable[Item],
+        profiles: dict[str, tuple[Ints, Floats]],
+        contacts: dict[str, list[tuple[str, float, float]]],
+    ) -> None:
+        """Take over changed items, and changed users' ratings and contacts, each given whole."""
+        self.summary, self.memo = summary, {}
+        for item in sorted(items):
+            if item.key == len(self._raters.start):
+                self._raters.add_row()
+            self._catalog.put(item)
+        for user in profiles.keys() - self._order.position.keys():
+            self._users.append(user)
+            self._order.add(user)
+            self._profiles.add_row()
+            self._contacts.add_row()
+            self.__dict__.pop("_lots", None)
+        for user, (keys, values) in profiles.items():
+            self._replace_profile(self._order.position[user], keys, values)
+        for user, known in contacts.items():
+            others, given, got = zip(*known, strict=True) if known else ((), (), ())
+            row = self._order.position[user]
+            self._contacts.replace(row, self._rows(others), np.array(given), np.array(got))
+
+    def _replace_profile(self, row: int, keys: Ints, values: Floats) -> None:
+        old_keys, old_values = self._profiles[row]
+        self._count(old_keys, old_values, -1)
+        self._count(keys, values, 1)
+        for key in np.setxor1d(old_keys, keys).tolist():
+            self._raters.replace(key, np.setxor1d(self._raters[key][0], [row]))
+        self._profiles.replace(row, keys, values)

@@ -1,0 +1,1 @@
+"""The methods: arrays in, scores out. They reach the data only through `Graph`."""

@@ -1,0 +1,126 @@
+"""What every method provides."""
+
+from abc import ABC, abstractmethod
+from typing import NamedTuple
+
+import numpy as np
+
+from grouprec_graph.arrays import Flags, Floats, Ints, ranked, ratio
+from grouprec_graph.graph import Items, People
+from grouprec_graph.methods.loops import entries
+from grouprec_graph.methods.opinion import Opinion
+from grouprec_graph.methods.poll import NEIGHBORS, Poll
+from grouprec_graph.options import Options
+from grouprec_graph.results import Basis, Link, Term
+
+
+class Standing(NamedTuple):
+    """Where one person stands as a neighbor. `links` has one entry for each member."""
+
+    links: list[Link]
+    cutoff: int
+    similarity: float | None = None  # to the virtual user
+    rank: int | None = None  # likewise
+
+
+class Method(ABC):
+    """A method's view of some items, for one group. Each array has a column for each item."""
+
+    rating: Floats  # the group's; NaN where there is none
+    opinion: Opinion | None = None  # the members' predictions, disagreement and λ
+    correlation: Floats | None = None  # for each member
+    relevance: Floats | None = None  # members × items: what each item is worth to each member
+
+    def __init__(self, poll: Poll, items: Items, options: Options) -> None:
+        self.poll, self.items, self.options = poll, items, options
+        self.graph, self.scale, self.members = poll.graph, poll.summary.scale, poll.members
+        self.slot = items.slots(poll.summary.keys)
+        self.weights = member_weights(poll, options)
+
+    @classmethod
+    def candidates(cls, options: Options, listing: bool) -> int:
+        """How many candidate neighbors each member needs, for a list or for predictions."""
+        return NEIGHBORS if listing else 0
+
+    @classmethod
+    def narrow(cls, poll: Poll, items: Items, size: int) -> Items:
+        """The shortlist, out of the items that the vote put forward: the best by votes."""
+        nothing = np.zeros(len(poll.owner))
+        sums, _ = poll.gather(items.slots(poll.summary.keys), len(items.key), nothing, nothing)
+        votes = poll.relevance(sums[:, :, 0] + poll.popularity(items), items).sum(axis=0)
+        return items.columns(np.sort(by_size(votes)[:size]))
+
+    @property
+    def score(self) -> Floats:
+        return self.rating
+
+    def order(self) -> Ints:
+        """The columns from best to worst, without those that a member vetoes."""
+        order = self._ranked()
+        return order[~self.vetoed[order]]
+
+    def _ranked(self) -> Ints:
+        return ranked(self.score)
+
+    @property
+    def vetoed(self) -> Flags:
+        if self.opinion is None:
+            return np.zeros(len(self.items.key), np.bool_)
+        return self.opinion.vetoed
+
+    @property
+    def bases(self) -> list[Basis]:
+        return ["ratings" if count else "nothing" for count in self.poll.counts.tolist()]
+
+    @abstractmethod
+    def terms(self, column: int) -> list[Term]:
+        """The named parts of one item's score."""
+
+    @abstractmethod
+    def reason(self, column: int) -> str:
+        """One sentence for the members. It counts outsiders and names none."""
+
+    @abstractmethod
+    def standing(self, person: People, column: int | None) -> Standing:
+        """How one person ranks as a neighbor: for one item, or in general."""
+
+    def own_ratings(self) -> Floats:
+        """Members × items, with NaN where the member has not rated the item."""
+        own = np.full((len(self.members), len(self.items.key)), np.nan)
+        members = self.poll.circle.members
+        column = self.slot[members.item]
+        rated = (column >= 0).nonzero()[0]
+        own[self.poll.own_owner[rated], column[rated]] = members.value[rated]
+        return own
+
+    def ratings_by(self, people: People, column: int) -> Floats:
+        """Each of these people's rating of one item, or NaN."""
+        room = np.zeros(len(self.items.key), np.int64)
+        room[column] = len(people.key)
+        rows, _, values = entries(np.arange(len(people.key)), *people.arrays, self.slot, room)
+        ratings = np.full(len(people.key), np.nan)
+        ratings[rows] = values
+        return ratings
+
+    def at_large(self, column: int) -> str:
+        """A reason that rests on everyone's ratings."""
+        raters = int(self.items.raters[column])
+        if not raters:
+            return "Nobody has rated it yet."
+        if self.scale.likes_only:
+            return f"{people(raters)} liked it."
+        mean = ratio(self.items.total, self.items.raters)[column]
+        return f"{people(raters)} rated it, {mean:.1f} out of {self.scale.high:g} on average."
+
+
+def member_weights(poll: Poll, options: Options) -> Floats:
+    return np.array([options.weights.get(member, 1.0) for member in poll.members])
+
+
+def by_size(values: Floats) -> Ints:
+    """`ranked`, for values from 0 up that may all be tiny: ties are judged by their ratio."""
+    return ranked(np.log(values + 1e-300))
+
+
+def people(count: int) -> str:
+    return "1 person" if count == 1 else f"{count:,} people"

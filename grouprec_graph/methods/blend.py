@@ -1,0 +1,156 @@
+"""`blend`, the default: neighbors vote, and both papers' rating scales the votes."""
+
+from functools import cached_property
+
+import numpy as np
+
+from grouprec_graph import limits
+from grouprec_graph.arrays import Floats, Ints, defined, ratio
+from grouprec_graph.graph import Items, People
+from grouprec_graph.methods.base import Method, Standing, by_size, people
+from grouprec_graph.methods.member_ratings import MemberRatings
+from grouprec_graph.methods.opinion import Opinion
+from grouprec_graph.methods.poll import NEIGHBORS, Poll
+from grouprec_graph.methods.virtual_user import virtual_user
+from grouprec_graph.methods.vote_loops import vote
+from grouprec_graph.options import Options
+from grouprec_graph.results import Basis, Link, Term
+from grouprec_graph.strategies.fair import fair_shares
+
+LIKING = 3.0  # a prediction one whole scale above a member's usual multiplies their part by e³
+VERDICT = 6.0  # likewise for how far the strategy and trusted outsiders move the group's rating
+CAUTION = 0.5  # a lone, fully trusted outsider counts for two thirds
+SEEN = 0.2  # a member's vote for an item that they rated, as a share of all their votes' length
+
+
+class Blend(Method):
+    """score(i) = Σ_u weight(u) · relevance(u,i) · exp(VERDICT · (rating − mean prediction) / span)
+
+    relevance(u,i) = voice(u) · votes(u,i)² · fame(i) · exp(LIKING · (p(u,i) − usual(u)) / span)
+    """
+
+    relevance: Floats
+    correlation: Floats
+
+    def __init__(self, poll: Poll, items: Items, options: Options) -> None:
+        super().__init__(poll, items, options)
+        self._model = model = MemberRatings(poll)
+        sums, self._fans = poll.gather(self.slot, len(items.key), model.agreement, model.center)
+        self._popularity = poll.popularity(items)
+        self._votes = sums[:, :, 0] + self._popularity
+        lift = model.lift(sums[:, :, 1], sums[:, :, 2], items)
+        usual = model.usual[:, None]
+        self._own = self.own_ratings()
+        self._objection: Floats | float = 0.0
+        if (seen := self._own == self._own).any():
+            member, ratings = seen.nonzero()[0], self._own[seen]
+            floor, bar = (bars[member].tolist() for bars in poll.bars(poll.own_mean))
+            votes = list(map(vote, ratings.tolist(), floor, bar))
+            self._votes[seen] = SEEN * poll.loudness[member] * votes
+            lift[seen] = ratings - model.usual[member]
+            self._objection = np.minimum(lift * seen, 0).sum(axis=0)
+        span = self.scale.span
+        self.relevance = poll.relevance(self._votes, items) * np.exp(LIKING / span * lift)
+
+        circle = poll.circle
+        self.correlation = virtual_user(circle.members, self.scale, options.threshold).correlation
+        self.rating = np.full(len(items.key), np.nan)
+        if not self.scale.likes_only:
+            predictions = np.where(seen, self._own, (usual + lift).clip(*self.scale))
+            say = self.weights * (self.correlation + 1) / (poll.counts + 2)
+            rule = options.balance or "lvtp-mean"
+            self.opinion = Opinion(
+                poll, items, self.slot, options, predictions, say, rule, caution=CAUTION
+            )
+            self.rating = self.opinion.rating
+
+    @classmethod
+    def candidates(cls, options: Options, listing: bool) -> int:
+        return options.neighbors or NEIGHBORS
+
+    @classmethod
+    def narrow(cls, poll: Poll, items: Items, size: int) -> Items:
+        return items
+
+    @cached_property
+    def shares(self) -> Floats:
+        """Members × items: each member's part of each score."""
+        relevance = self.relevance
+        if self.opinion is not None:
+            plain = self.weights @ self.opinion.predictions / self.weights.sum()
+            moved = VERDICT * (self.rating - plain) + LIKING * self._objection
+            relevance = relevance * np.exp(np.maximum(moved / self.scale.span, -30))
+        if self.options.strategy == "fair":
+            return fair_shares(relevance, self.weights, self.options.n)
+        return self.weights[:, None] * relevance
+
+    @cached_property
+    def score(self) -> Floats:
+        total: Floats = self.shares.sum(axis=0)
+        return total
+
+    def _ranked(self) -> Ints:
+        return by_size(self.score)
+
+    @property
+    def bases(self) -> list[Basis]:
+        return self.poll.bases
+
+    def terms(self, column: int) -> list[Term]:
+        """Each member's part of the score, split among their voters in proportion to the votes."""
+        poll, model, others = self.poll, self._model, self.poll.circle.others
+        alone = np.where(self.slot == column, 0, -1).astype(np.int32)
+        votes = poll.gather(alone, 1, model.agreement, model.center, by_link=True)[0][:, 0, 0]
+        worth = ratio(self.shares[:, column], self._votes[:, column], 0)
+        own, ratings = self._own[:, column], self.ratings_by(others, column)
+        terms = [
+            Term(
+                "trust" if poll.contact[link] else "neighbor",
+                others.id(link),
+                self.members[poll.owner[link]],
+                float(votes[link] * worth[poll.owner[link]]),
+                None if self.scale.likes_only else float(ratings[link]),
+                float(poll.weight[link]),
+            )
+            for link in ((votes > 0) & np.isnan(own)[poll.owner]).nonzero()[0]
+        ]
+        for at, member in enumerate(self.members):
+            if (rating := defined(own[at])) is None:
+                popular = float(self._popularity[at, column] * worth[at])
+                terms.append(Term("popularity", None, member, popular))
+            else:
+                terms.append(
+                    Term("own-rating", member, member, float(self.shares[at, column]), rating)
+                )
+        return terms
+
+    def reason(self, column: int) -> str:
+        _, neighbors, trusted, both = self._fans[:, column].tolist()
+        neighbors, trusted = neighbors + both, trusted + both
+        if neighbors and trusted:
+            return (
+                f"It was liked by {people(neighbors)} with tastes like yours "
+                f"and by {people(trusted)} you trust."
+            )
+        if neighbors:
+            return f"{people(neighbors)} with tastes like yours liked it."
+        return f"{people(trusted)} you trust liked it." if trusted else self.at_large(column)
+
+    def standing(self, person: People, column: int | None) -> Standing:
+        poll, name = self.poll, person.id(0)
+        depth = max(poll.neighbors, min(limits.NEIGHBORS, 50_000 // len(self.members)))
+        wide = Poll(self.graph, self.members, depth)
+        links = [
+            Link(member, correlation=int(count))
+            for member, count in zip(self.members, self.correlation, strict=True)
+        ]
+        for row in wide.circle.others.find(name):
+            if not wide.contact[row]:
+                links[wide.owner[row]].rank = int(row - wide.circle.bounds[2 * wide.owner[row]]) + 1
+        for row in poll.circle.others.find(name):
+            link, weight = links[poll.owner[row]], float(poll.weight[row])
+            link.parts["weight from trust" if poll.contact[row] else "weight from taste"] = weight
+            link.parts["agreement on ratings"] = float(self._model.pearson[row])
+            link.similarity = (link.similarity or 0.0) + weight
+            link.chosen |= weight > 0
+        return Standing(links, poll.neighbors)

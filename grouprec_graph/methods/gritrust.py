@@ -1,0 +1,130 @@
+"""GRITrust (Fang et al., 2018; every formula reconstructed), and its union with NGR."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from grouprec_graph.arrays import Floats
+from grouprec_graph.graph import Items, People
+from grouprec_graph.methods.base import Method, Standing, people
+from grouprec_graph.methods.neighbors import Crowd, Estimate, K
+from grouprec_graph.methods.ngr import Ngr, compared
+from grouprec_graph.methods.opinion import Opinion
+from grouprec_graph.methods.poll import Poll
+from grouprec_graph.options import Options
+from grouprec_graph.results import Basis, Term
+
+
+class Gritrust(Method):
+    """Each member's own rating, else an `Estimate` from their neighbors; then an `Opinion`."""
+
+    opinion: Opinion
+
+    def __init__(self, poll: Poll, items: Items, options: Options) -> None:
+        super().__init__(poll, items, options)
+        self.k, self.measure = options.neighbors or K, options.similarity or "pearson"
+        self.crowd, core = self._start()
+        self.estimates = [
+            Estimate(
+                self.crowd,
+                self.crowd.compare(member).similarity(self.measure),
+                [row],
+                float(poll.own_mean[member]),
+                self.slot,
+                self.k,
+            )
+            for member, row in enumerate(self.crowd.member_rows)
+        ]
+        self._own = self.own_ratings()
+        estimated = np.array([estimate.rating for estimate in self.estimates])
+        predictions = np.where(np.isnan(self._own), estimated, self._own)
+        rule = options.balance or ("lvtp-median" if len(self.members) == 2 else "lvtp-mid")
+        self.opinion = Opinion(
+            poll, items, self.slot, options, predictions, self.weights, rule, core
+        )
+        self.rating = self.opinion.rating
+
+    def _start(self) -> tuple[Crowd, Floats | None]:
+        """The candidates, and what stands in for the members' combined rating, if anything."""
+        return Crowd.of(self.poll, self.items), None
+
+    @property
+    def bases(self) -> list[Basis]:
+        poll = self.poll
+        helpful = (poll.circle.trusts > 0) & (poll.circle.others.counts > 0)
+        trusting = np.bincount(poll.owner[helpful], minlength=len(self.members))
+        return [
+            "trust" if basis == "nothing" and trusts else basis
+            for basis, trusts in zip(super().bases, trusting, strict=True)
+        ]
+
+    def _core_terms(self, column: int) -> list[Term]:
+        terms = []
+        for at, member in enumerate(self.members):
+            own, say = float(self._own[at, column]), float(self.opinion.say[at, column])
+            if say and own == own:
+                terms.append(Term("own-rating", member, member, say * own, own))
+            elif say:
+                terms += self.estimates[at].terms(column, say, member)
+        return terms
+
+    def terms(self, column: int) -> list[Term]:
+        opinion, pull = self.opinion, float(self.opinion.pull[column])
+        terms = [
+            replace(term, contribution=(1 - pull) * term.contribution)
+            for term in self._core_terms(column)
+        ]
+        for rated in opinion.trusted.of(column):
+            cell = self.members.index(rated.member), column
+            say = pull * opinion.outside_say[cell] * rated.trust / opinion.trusted.total_trust[cell]
+            if say:
+                part = float(say) * rated.rating
+                terms.append(
+                    Term("trust", rated.user, rated.member, part, rated.rating, rated.trust)
+                )
+        return terms
+
+    def _neighbor_count(self, column: int) -> int:
+        heard = (self.opinion.say[:, column] > 0) & np.isnan(self._own[:, column])
+        rows = [self.estimates[at].neighbors(column).tolist() for at in heard.nonzero()[0]]
+        return len(set[int | None]().union(*rows))
+
+    def reason(self, column: int) -> str:
+        opinion, sources = self.opinion, []
+        if np.isnan(self.rating[column]):
+            return "Nobody with tastes like yours, and nobody you trust, has rated it."
+        if neighbors := self._neighbor_count(column):
+            sources.append(f"{people(neighbors)} with tastes like yours")
+        if opinion.pull[column]:
+            trusted = {rated.user for rated in opinion.trusted.of(column)}
+            sources.append(f"{people(len(trusted))} you trust")
+        going_by = " and ".join(sources) or "your own ratings"
+        return f"Going by {going_by}, you would rate it {self.rating[column]:.1f}."
+
+    def standing(self, person: People, column: int | None) -> Standing:
+        row, links = self.crowd.row(person.id(0)), []
+        for at, estimate in enumerate(self.estimates):
+            links.append(compared(self.crowd, at, person, self.measure))
+            links[-1].rank = estimate.rank(row, column)
+        return Standing(links, self.k)
+
+
+class NgrTrust(Gritrust):
+    """GRITrust with NGR's rating in place of the members' combined one. λ is GRITrust's own."""
+
+    def __init__(self, poll: Poll, items: Items, options: Options) -> None:
+        self.ngr = Ngr(poll, items, options)
+        super().__init__(poll, items, replace(options, similarity=None))
+        self.correlation = self.ngr.correlation
+
+    def _start(self) -> tuple[Crowd, Floats]:
+        return self.ngr.crowd, self.ngr.rating
+
+    def _core_terms(self, column: int) -> list[Term]:
+        return self.ngr.terms(column)
+
+    def _neighbor_count(self, column: int) -> int:
+        return self.ngr.neighbor_count(column)
+
+    def standing(self, person: People, column: int | None) -> Standing:
+        return self.ngr.standing(person, column)

@@ -1,0 +1,86 @@
+"""The compiled loops over people's ratings that several methods share."""
+
+import numpy as np
+
+from grouprec_graph.arrays import Floats, Ints, compiled
+
+
+@compiled
+def means(start: Ints, stop: Ints, item: Ints, value: Floats) -> Floats:
+    """Each person's mean rating, or 0 where they have none."""
+    mean = np.zeros(len(start))
+    for row in range(len(start)):
+        total = 0.0
+        for rating in value[start[row] : stop[row]]:
+            total += rating
+        mean[row] = total / max(stop[row] - start[row], 1)
+    return mean
+
+
+@compiled
+def overlaps(
+    own_start: Ints,
+    own_stop: Ints,
+    own_item: Ints,
+    own_value: Floats,
+    own_center: Floats,
+    bounds: Ints,
+    start: Ints,
+    stop: Ints,
+    item: Ints,
+    value: Floats,
+    center: Floats,
+    keys: int,
+) -> Floats:
+    """Sums over the items that a member and another person both rated.
+
+    Member u is compared with the rows from `bounds[u]` up to `bounds[u + 1]`. With x and y as the
+    two ratings less their centers, the result's rows are |K|, Σx, Σy, Σxy, Σxx and Σyy.
+    """
+    sums = np.zeros((6, len(start)))
+    own, rated = np.zeros(keys), np.zeros(keys, np.uint8)
+    for member in range(len(own_start)):
+        for entry in range(own_start[member], own_stop[member]):
+            own[own_item[entry]] = own_value[entry] - own_center[member]
+            rated[own_item[entry]] = 1
+        for row in range(bounds[member], bounds[member + 1]):
+            items, values = item[start[row] : stop[row]], value[start[row] : stop[row]]
+            count = sx = sy = sxy = sxx = syy = 0.0
+            for at in range(len(items)):
+                both = float(rated[items[at]])
+                x, y = own[items[at]], (values[at] - center[row]) * both
+                count, sx, sy = count + both, sx + x, sy + y
+                sxy, sxx, syy = sxy + x * y, sxx + x * x, syy + y * y
+            sums[0, row], sums[1, row], sums[2, row] = count, sx, sy
+            sums[3, row], sums[4, row], sums[5, row] = sxy, sxx, syy
+        for entry in range(own_start[member], own_stop[member]):
+            own[own_item[entry]] = rated[own_item[entry]] = 0
+    return sums
+
+
+@compiled
+def entries(
+    rows: Ints, start: Ints, stop: Ints, item: Ints, value: Floats, slot: Ints, room: Ints
+) -> tuple[Ints, Ints, Floats]:
+    """These rows' ratings of the items that have a slot, as (row, slot, value).
+
+    Rows are taken in the order given, and slot s takes its first `room[s]` ratings only.
+    """
+    left, wanted, most = room.copy(), 0, 0
+    for places in room:
+        wanted += places
+    for row in rows:
+        most += stop[row] - start[row]
+    size, count = min(wanted, most), 0
+    who, where, what = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size)
+    for row in rows:
+        if count == size:
+            break
+        items, values = item[start[row] : stop[row]], value[start[row] : stop[row]]
+        for at in range(len(items)):
+            column = slot[items[at]]
+            if column >= 0 and left[column] > 0:
+                left[column] -= 1
+                who[count], where[count], what[count] = row, column, values[at]
+                count += 1
+    return who[:count], where[:count], what[:count]

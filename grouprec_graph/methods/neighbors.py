@@ -1,0 +1,121 @@
+"""A rating from the most similar raters of each item: the step that both papers share."""
+
+import bisect
+from functools import cached_property
+
+import numpy as np
+
+from grouprec_graph.arrays import PLACES, Flags, Floats, Ints, ranked, ratio
+from grouprec_graph.graph import Items, People
+from grouprec_graph.methods.loops import entries, means
+from grouprec_graph.methods.poll import Poll
+from grouprec_graph.methods.similarity import FINE, Comparison
+from grouprec_graph.results import Term
+
+K = 50
+HUB = 1_500  # of an item with more raters, only those close to a member are candidates
+CLOSE = 3_000  # how many count as close, shared out among the members
+
+
+class Crowd:
+    """The candidate neighbors for some items, sorted by id, and the members to compare them with."""
+
+    def __init__(
+        self, poll: Poll, members: People, others: People, hub: Flags, close: Flags, steps: int
+    ) -> None:
+        self.poll, self.members, self.others = poll, members, others
+        self.hub, self.close, self._steps = hub, close, steps
+        self.mean = means(*others.arrays)
+
+    @classmethod
+    def of(cls, poll: Poll, items: Items) -> "Crowd":
+        hub, near = items.raters > HUB, set[str]()
+        if hub.any():
+            circle = poll.graph.circle(poll.members, max(CLOSE // len(poll.members), 1))
+            near = {*circle.others.ids(), *poll.members}
+        others = poll.graph.raters(items.key[~hub], sorted(near))
+        close = np.array([name in near for name in others.ids()] if near else [], np.bool_)
+        return cls(poll, poll.circle.members, others, hub, close, FINE)
+
+    def with_values(self, members: People, others: People, steps: int) -> "Crowd":
+        """The same people with other values for their ratings."""
+        return Crowd(self.poll, members, others, self.hub, self.close, steps)
+
+    def row(self, name: str) -> int | None:
+        rows = range(len(self.mean))
+        row = bisect.bisect_left(rows, name, key=self.others.id)
+        return row if row in rows and self.others.id(row) == name else None
+
+    @cached_property
+    def member_rows(self) -> list[int | None]:
+        return [self.row(member) for member in self.poll.members]
+
+    def compare(self, member: int, others: People | None = None) -> Comparison:
+        """One member against the crowd, or against other people."""
+        people, mean = (others, means(*others.arrays)) if others else (self.others, self.mean)
+        own, summary = self.members.rows(slice(member, member + 1)), self.poll.summary
+        return Comparison(own, people, mean, summary.scale, summary.keys, self._steps)
+
+
+class Estimate:
+    """baseline + Σ s·(r(v,i) − μ(v)) / Σ s, over each item's k raters of highest positive s.
+
+    The result is clipped to the scale, and is NaN where an item has no neighbor.
+    """
+
+    def __init__(
+        self,
+        crowd: Crowd,
+        similarity: Floats,
+        barred: list[int | None],
+        baseline: float,
+        slot: Ints,
+        k: int,
+    ) -> None:
+        self.crowd, self.similarity, self.baseline, self._slot = crowd, similarity, baseline, slot
+        eligible = similarity.round(PLACES) > 0
+        eligible[[row for row in barred if row is not None]] = False
+        rows = eligible.nonzero()[0]
+        self._order = rows[ranked(similarity[rows])]
+        columns = len(crowd.hub)
+        self.row, self.column, self.value = self._choose(np.full(columns, k))
+        weight = similarity[self.row]
+        self._moves = weight * (self.value - crowd.mean[self.row])
+        self._total = np.bincount(self.column, weight, columns)
+        self._unclipped = baseline + ratio(
+            np.bincount(self.column, self._moves, columns), self._total
+        )
+        self.rating: Floats = self._unclipped.clip(*crowd.poll.summary.scale)
+
+    def _choose(self, room: Ints) -> tuple[Ints, Ints, Floats]:
+        crowd, order = self.crowd, self._order
+        found = entries(order, *crowd.others.arrays, self._slot, room * ~crowd.hub)
+        if not crowd.hub.any():
+            return found
+        near = entries(
+            order[crowd.close[order]], *crowd.others.arrays, self._slot, room * crowd.hub
+        )
+        rows, columns, values = (np.concatenate(parts) for parts in zip(found, near, strict=True))
+        return rows, columns, values
+
+    def neighbors(self, column: int) -> Ints:
+        return self.row[self.column == column]
+
+    def rank(self, row: int | None, column: int | None) -> int | None:
+        """A person's place by similarity: among the item's candidates, or in the whole crowd."""
+        order = self._order
+        if column is not None:
+            order = self._choose(len(order) * (np.arange(len(self.rating)) == column))[0]
+        places = (order == row).nonzero()[0]
+        return int(places[0]) + 1 if len(places) else None
+
+    def terms(self, column: int, share: float, member: str | None) -> list[Term]:
+        """The parts of `share` times one item's rating."""
+        terms = [Term("baseline", None, member, share * self.baseline)]
+        for at in (self.column == column).nonzero()[0]:
+            row, move = self.row[at], share * float(self._moves[at] / self._total[column])
+            rating, weight = float(self.value[at]), float(self.similarity[row])
+            terms.append(Term("neighbor", self.crowd.others.id(row), member, move, rating, weight))
+        if clipped := float(self.rating[column] - self._unclipped[column]):
+            terms.append(Term("clipping", None, member, share * clipped))
+        return terms

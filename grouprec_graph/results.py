@@ -1,0 +1,232 @@
+"""What the library returns. What a method does not define is None."""
+
+from dataclasses import asdict, dataclass, field
+from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+Basis = Literal["ratings", "trust", "popularity", "nothing"]
+Kind = Literal["neighbor", "trust", "popularity", "own-rating", "baseline", "clipping"]
+Status = Literal["listed", "outranked", "not-shortlisted", "seen", "chosen", "filtered", "vetoed"]
+
+
+@dataclass
+class Result:
+    _rows: ClassVar[str | None] = None  # the field that `to_frame` tabulates
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain values: the same as the command's and the service's JSON."""
+        return {name: _plain(value) for name, value in vars(self).items()}
+
+    def to_frame(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        whole = asdict(self)
+        return pd.DataFrame(whole[self._rows] if self._rows else [whole])
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_plain(part) for part in value]
+    return value.to_dict() if isinstance(value, Result) else value
+
+
+@dataclass
+class PredictedItem(Result):
+    item: str
+    title: str | None
+    rating: float | None  # the group's
+    disagreement: float | None  # the sample variance of `predictions`
+    balance: float | None  # λ: the say of trusted outsiders, where any rated the item
+    predictions: dict[str, float | None]  # by member
+
+
+@dataclass
+class ListedItem(PredictedItem):
+    rank: int
+    score: float | None
+    reason: str
+
+
+@dataclass
+class Share(Result):
+    """One member's part in a list."""
+
+    user: str
+    basis: Basis  # what their part rests on
+    weight: float
+    served: float | None  # the list's worth to them, where 1 is their own best list
+
+
+@dataclass
+class Prediction(Result):
+    _rows = "items"
+    members: list[str]
+    method: str
+    strategy: str | None
+    items: list[PredictedItem]
+    notes: list[str]
+
+
+@dataclass
+class Recommendation(Result):
+    _rows = "items"
+    members: list[str]
+    method: str
+    strategy: str | None
+    items: list[ListedItem]
+    shares: list[Share]
+    notes: list[str]
+    group: str | None = None
+
+
+@dataclass
+class Term(Result):
+    """One named part of a score."""
+
+    kind: Kind
+    user: str | None  # who contributed, if a person did
+    member: str | None  # on whose behalf, if on one member's
+    contribution: float
+    rating: float | None = None  # that person's rating of the item
+    weight: float | None = None  # their weight or similarity, or the member's trust in them
+    inferred: float | None = None  # their rating as read from their review
+    words: dict[str, float] | None = None  # the words that moved it, in rating units
+
+
+@dataclass
+class MemberView(Result):
+    user: str
+    basis: Basis
+    rating: float | None  # predicted, or their own if `seen`
+    seen: bool
+    correlation: int | None  # the number of their items on which they side with the group
+    say: float | None  # their share of the members' combined rating
+    contribution: float | None  # the sum of the terms on their behalf
+
+
+@dataclass
+class TrustedRating(Result):
+    member: str
+    user: str
+    trust: float
+    rating: float
+
+
+@dataclass
+class ItemExplanation(Result):
+    _rows = "terms"
+    item: str
+    title: str | None
+    members: list[str]
+    method: str
+    strategy: str | None
+    status: Status
+    rank: int | None
+    verdict: str  # why it is or is not on the list
+    decided: str  # what settled its place, under this strategy
+    reason: str
+    score: float | None
+    rating: float | None
+    members_rating: float | None  # before trusted outsiders are heard (CGP)
+    trusted_rating: float | None  # the trusted outsiders' (OAR)
+    disagreement: float | None
+    balance: float | None  # λ
+    views: list[MemberView]
+    trusted: list[TrustedRating]
+    terms: list[Term]  # they add up to `score`
+    notes: list[str]
+
+
+@dataclass
+class SharedItem(Result):
+    item: str
+    title: str | None
+    member_rating: float
+    neighbor_rating: float
+
+
+@dataclass
+class Link(Result):
+    """How one person relates to one member."""
+
+    member: str
+    shared: list[SharedItem] = field(default_factory=list)
+    similarity: float | None = None
+    parts: dict[str, float] = field(default_factory=dict)
+    correlation: int | None = None
+    trusts: float | None = None  # the member's trust in them
+    trusted_by: float | None = None  # their trust in the member
+    rank: int | None = None  # among this member's candidates
+    chosen: bool = False
+
+
+@dataclass
+class NeighborExplanation(Result):
+    _rows = "links"
+    neighbor: str
+    members: list[str]
+    method: str
+    item: str | None
+    chosen: bool
+    verdict: str
+    similarity: float | None  # to the group, where the method has a virtual user
+    rank: int | None  # likewise; otherwise their best rank with any member
+    cutoff: int
+    links: list[Link]
+    contributions: dict[str, float]  # to the scores of the listed items, or of `item`
+    notes: list[str]
+
+
+@dataclass
+class Match(Result):
+    item: str
+    title: str | None
+    ratings: int
+    mean: float | None
+
+
+@dataclass
+class Matches(Result):
+    _rows = "items"
+    items: list[Match]
+
+
+@dataclass
+class Stats(Result):
+    dataset: str | None
+    users: int
+    items: int
+    ratings: int
+    trust: int
+    scale: list[float] | None  # None where the data holds likes only
+    mean: float | None
+
+
+@dataclass
+class Evening(Result):
+    """A group's choice, and how well it served each person present, from 0 to 1."""
+
+    item: str
+    title: str | None
+    at: int  # milliseconds since 1970 UTC
+    served: dict[str, float]
+
+
+@dataclass
+class Group(Result):
+    _rows = "history"
+    name: str
+    members: list[str]
+    history: list[Evening] = field(default_factory=list)  # oldest first
+
+
+@dataclass
+class Change(Result):
+    """What a write did, and where."""
+
+    server: str
+    dataset: str
+    revision: int
+    message: str

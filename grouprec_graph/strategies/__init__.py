@@ -1,0 +1,1 @@
+"""How members' wishes become the group's: ratings, whole lists, and turns across evenings."""

@@ -1,0 +1,48 @@
+"""A list built as a whole, so that every member is served.
+
+As in GFAR (Kaya et al., 2020), places are filled one at a time by the largest gain, and a member
+gains less from an item the more the list already holds for them.
+"""
+
+import numpy as np
+
+from grouprec_graph.arrays import Floats, Ints, ranked, ratio
+
+HEAD_START = 0.5  # what counts as served already, where a member's best item is worth 1
+
+
+def _discounts(count: int) -> Floats:
+    return 1 / np.log2(np.arange(2, count + 2))
+
+
+def fair_shares(relevance: Floats, weights: Floats, count: int) -> Floats:
+    """Each member's gain from each item, at the moment when it took one of the `count` places.
+
+    gain(u, i) = weight(u) · log(1 + worth(u, i) / served(u)), where worth is relevance as a share
+    of the member's best, and served adds up the worth of the places filled so far. Gains only
+    shrink, so sorting the items by their summed gains gives the list.
+
+    >>> three_against_one = np.array([[1, 1, 1, 0.0]] * 3 + [[0, 0, 0, 1.0]])
+    >>> ranked(fair_shares(three_against_one, np.ones(4), 4).sum(axis=0))
+    array([0, 1, 3, 2])
+    """
+    worth = ratio(relevance, relevance.max(axis=1, keepdims=True, initial=0), 0)
+    served = np.full((len(worth), 1), HEAD_START)
+    shares, left = np.zeros(worth.shape), np.arange(worth.shape[1])
+    for discount in _discounts(min(count, len(left))):
+        shares[:, left] = gains = weights[:, None] * np.log1p(worth[:, left] / served)
+        best = ranked(np.log(gains.sum(axis=0) + 1e-300))[0]
+        served += discount * worth[:, left[best], None]
+        left = np.delete(left, best)
+    return shares
+
+
+def served(relevance: Floats, listed: Ints) -> Floats:
+    """Each member's discounted relevance from the list, as a share of that of their own best.
+
+    >>> served(np.array([[1.0, 0.5], [0.2, 0.8]]), np.array([0]))
+    array([1.  , 0.25])
+    """
+    discounts = _discounts(len(listed))
+    best = np.sort(relevance, axis=1)[:, ::-1][:, : len(listed)]
+    return ratio(relevance[:, listed] @ discounts, best @ discounts)
