@@ -1,0 +1,233 @@
+"""Many tasks on one dataset: in this process, on the other cores too, or on a Dask cluster."""
+
+import concurrent.futures as futures
+import os
+import signal
+import threading
+import time
+import uuid
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
+from functools import cached_property, partial
+from importlib import import_module
+from operator import length_hint
+from typing import Any, TypeVar
+
+from grouprec_graph.errors import InputError, UnavailableError, missing_extra, quoted
+from grouprec_graph.memory import MemoryGraph
+from grouprec_graph.tables import Tables
+
+Task = TypeVar("Task")
+Answer = TypeVar("Answer")
+
+WORTH_WORKERS = 3.0  # seconds of work left; a worker needs over one of them to start
+QUEUED = 3  # tasks handed to each worker at a time
+AHEAD = 12  # for each worker, the tasks begun and not yet yielded
+CONNECT_SECONDS, WORKER_SECONDS = 3, 30  # the waits for a Dask scheduler, and for its first worker
+
+
+def stream(
+    function: Callable[[MemoryGraph, Task], Answer],
+    tables: Tables,
+    tasks: Iterable[Task],
+    *,
+    name: str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    graph: MemoryGraph | None = None,
+) -> Generator[Answer, None, None]:
+    """Yield `function(graph, task)` for each task in order, reading few tasks ahead.
+
+    `workers` counts this process. With None, every core is used once the pace shows that it pays,
+    which shows sooner where `tasks` has a length. `graph` saves building one from `tables` here.
+    `function` must be importable, and tasks and answers picklable.
+    """
+    if workers is not None and (type(workers) is not int or workers < 1):
+        raise InputError(f"--workers needs a whole number from 1 up, not {workers!r:.40}.")
+    dataset = _Dataset(tables, name)
+    if scheduler is None:
+        return _locally(function, dataset, graph, iter(tasks), workers)
+    if workers is not None:
+        raise InputError("Give --workers or --scheduler, not both: a cluster has its own workers.")
+    return _on_dask(function, dataset, iter(tasks), scheduler)
+
+
+class _Dataset:
+    """Travels as tables, and builds its graph once wherever it arrives."""
+
+    def __init__(self, tables: Tables, name: str | None) -> None:
+        self.tables, self.name = tables, name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _Dataset, (self.tables, self.name)
+
+    @cached_property
+    def graph(self) -> MemoryGraph:
+        return MemoryGraph.of(self.tables, self.name)
+
+
+def _locally(
+    function: Callable[[MemoryGraph, Task], Answer],
+    dataset: _Dataset,
+    graph: MemoryGraph | None,
+    tasks: Iterator[Task],
+    workers: int | None,
+) -> Generator[Answer, None, None]:
+    graph = graph or dataset.graph
+    if workers in (None, 1):
+        spent = 0.0
+        for done, task in enumerate(tasks):
+            began = time.perf_counter()
+            answer = function(graph, task)
+            if done:  # the first task also loads the compiled loops, so it sets no pace
+                spent += time.perf_counter() - began
+            yield answer
+            if not workers and done and spent / done * length_hint(tasks, done) > WORTH_WORKERS:
+                break
+        else:
+            return
+    from joblib import cpu_count
+
+    if others := (workers or cpu_count()) - 1:
+        yield from _with_workers(function, dataset, graph, tasks, others)
+    else:
+        yield from (function(graph, task) for task in tasks)
+
+
+def _with_workers(
+    function: Callable[[MemoryGraph, Task], Answer],
+    dataset: _Dataset,
+    graph: MemoryGraph,
+    tasks: Iterator[Task],
+    others: int,
+) -> Generator[Answer, None, None]:
+    """Each task goes to a worker that is up and has room, or else is done here."""
+    begun: deque[futures.Future[Answer]] = deque()
+    with _pool(dataset, others) as (pool, started):
+        for task in tasks:
+            if started.done() and sum(not one.done() for one in begun) < QUEUED * others:
+                begun.append(pool.submit(_in_worker, function, task))
+            else:
+                begun.append(futures.Future())
+                try:
+                    begun[-1].set_result(function(graph, task))
+                except Exception as error:  # raised in its turn, after the answers before it
+                    begun[-1].set_exception(error)
+            while begun and (begun[0].done() or len(begun) >= AHEAD * (others + 1)):
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
+
+
+@contextmanager
+def _pool(dataset: _Dataset, size: int) -> Iterator[tuple[Any, "futures.Future[int]"]]:
+    """Worker processes, and a future that is done once one is up. Loky never reruns `__main__`."""
+    from joblib.externals import loky
+
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    pool = loky.ProcessPoolExecutor(
+        size, initializer=_start_worker, initargs=(dataset, os.getpid()), env=one_thread
+    )
+    try:
+        with _interrupts_held():
+            started = pool.submit(os.getpid)
+        yield pool, started
+    except loky.BrokenProcessPool as error:
+        raise UnavailableError(
+            "A worker process died, perhaps for lack of memory. Try again with --workers 1."
+        ) from error
+    finally:
+        pool.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Processes started here never see Ctrl-C, so none prints a traceback while it imports."""
+    with ExitStack() as stack:
+        if hasattr(signal, "pthread_sigmask"):
+            from multiprocessing import resource_tracker
+
+            resource_tracker.ensure_running()  # starting it later would lift the mask
+            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
+        yield
+
+
+_worker_graph: MemoryGraph
+
+
+def _start_worker(dataset: _Dataset, parent: int) -> None:
+    global _worker_graph
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    _worker_graph = dataset.graph
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot end its workers."""
+    while os.getppid() == parent or os.name == "nt":
+        time.sleep(0.5)
+    os._exit(1)
+
+
+def _in_worker(function: Callable[[MemoryGraph, Task], Answer], task: Task) -> Answer:
+    return function(_worker_graph, task)
+
+
+def _on_dask(
+    function: Callable[[MemoryGraph, Task], Answer],
+    dataset: _Dataset,
+    tasks: Iterator[Task],
+    scheduler: str,
+) -> Generator[Answer, None, None]:
+    begun: deque[Any] = deque()
+    with _client(scheduler) as client:
+        # Values go inside `partial`, where Dask neither searches nor rebuilds them. As a task,
+        # unlike scattered data, the dataset outlives the death of any worker.
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            shared = client.submit(partial(_Dataset, dataset.tables, dataset.name), key=_key())
+        room = AHEAD * max(sum(client.nthreads().values()), 1)
+        for task in tasks:
+            begun.append(client.submit(partial(_on_cluster, function, task), shared, key=_key()))
+            while begun and (begun[0].done() or len(begun) >= room):
+                yield begun.popleft().result()
+        while begun:
+            yield begun.popleft().result()
+
+
+def _key() -> str:
+    return f"grouprec-graph-{uuid.uuid4().hex}"
+
+
+def _on_cluster(
+    function: Callable[[MemoryGraph, Task], Answer], task: Task, dataset: _Dataset
+) -> Answer:
+    return function(dataset.graph, task)
+
+
+@contextmanager
+def _client(scheduler: str) -> Iterator[Any]:
+    """A connection to a Dask cluster that has a worker."""
+    try:
+        dask = import_module("distributed")
+    except ImportError:
+        raise missing_extra("dask", "--scheduler") from None
+    where = f"the Dask scheduler at {quoted(scheduler)}"
+    try:
+        client = dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError) as error:
+        raise UnavailableError(
+            f"Cannot reach {where}. Check that it runs, and give it as tcp://HOST:PORT."
+        ) from error
+    with closing(client):
+        try:
+            client.wait_for_workers(1, timeout=WORKER_SECONDS)
+        except TimeoutError as error:
+            raise UnavailableError(f"No worker has joined {where}. Start one.") from error
+        try:
+            yield client
+        except (dask.KilledWorker, dask.CancelledError, OSError) as error:
+            raise UnavailableError(f"Lost {where}, or its workers. See their logs.") from error
