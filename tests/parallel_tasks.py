@@ -38,4 +38,4 @@ def die_elsewhere(graph, home):
 
 def slowly(graph, task):
     time.sleep(0.05)
-    return describe(graph, task)
+    return describe(graph, task), os.getpid()

@@ -1,0 +1,141 @@
+"""The experiments of Nam (2023): F1 by neighbors, group size, text variant and threshold.
+
+Read literally, the paper's "liked by all members" is nearly always empty, so the judging is
+reconstructed: see `metrics.f1` and `metrics.recommended`.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from grouprec_graph.arrays import Floats
+from grouprec_graph.evaluation import groups, metrics, splits, trials
+from grouprec_graph.evaluation.bootstrap import Sample, Tally, figure, percent_above
+from grouprec_graph.evaluation.comparison import EVERYTHING, judge_lists, list_experiment
+from grouprec_graph.evaluation.findings import HIGHER, MORE, Claim, Experiment, Reproduction, Rows
+from grouprec_graph.evaluation.options import RunOptions
+from grouprec_graph.evaluation.splits import Truth
+from grouprec_graph.options import Options
+from grouprec_graph.progress import Progress
+from grouprec_graph.registry import THRESHOLDS
+from grouprec_graph.tables import Tables
+
+HELD_OUT, SIZES, COUNT = 0.35, (2, 3), 250
+NEIGHBORS, HEADLINE, BY_SIZE = (40, 45, 50, 55), 50, 55
+TOP = 10
+NO_TEXT = "The data has no review text."
+
+
+def reproduce(tables: Tables, options: RunOptions, progress: Progress) -> Reproduction:
+    split = splits.at_random(tables, HELD_OUT, options.seed)
+    drawn = groups.draw(split, "random", SIZES, len(SIZES) * (options.count or COUNT), options.seed)
+    text = ["cngr1", "cngr2"] if any(split.train.ratings.review or ()) else []
+    contest = _contest(text)
+    tallies = [_judge(*trial) for trial in trials.run(contest, split, drawn, options, progress)]
+    sample = Sample(dict(zip(drawn, tallies, strict=True)), options.seed)
+    by_size = {size: sample.of_size(size) for size in SIZES}
+
+    experiments = {
+        "neighbors": _by_neighbors("F1 by neighbors", sample, ["dpgr", "ngr", EVERYTHING]),
+        "size": Experiment(
+            f"F1 by group size, with {BY_SIZE} neighbors",
+            "members",
+            _rows({size: (by_size[size], BY_SIZE) for size in SIZES}, ["dpgr", "ngr", EVERYTHING]),
+            unit="F1",
+        ),
+    }
+    if text:
+        title = "F1 with review text"
+        experiments["text"] = _by_neighbors(title, sample, ["ngr", *text, EVERYTHING])
+    experiments["threshold"] = _by_threshold(sample, ["ngr", *text])
+    experiments["lists"] = list_experiment(sample, list(contest.listing), TOP)
+    setup = (
+        f"{split} (at random; seed {options.seed}). Judged: {len(by_size[2]):,} random pairs and "
+        f"{len(by_size[3]):,} triples. F1 is pooled over the items that a member holds out and "
+        "none has in training."
+    )
+    notes = [] if text else [f"{NO_TEXT} cngr1 and cngr2 are skipped."]
+    return Reproduction(setup, experiments, notes, "ngr", _claims(sample, by_size, bool(text)))
+
+
+def _label(method: str, k: int = HEADLINE, threshold: str = "personal") -> str:
+    return method if method == EVERYTHING else f"{method} {k} {threshold}"
+
+
+def _f1(sample: Sample, method: str, k: int = HEADLINE, threshold: str = "personal") -> Floats:
+    return sample[_label(method, k, threshold), "F1"]
+
+
+def _contest(text: list[str]) -> trials.Contest:
+    rating = {
+        _label(method, k): Options(method=method, neighbors=k)
+        for method in ("dpgr", "ngr", *text)
+        for k in NEIGHBORS
+    }
+    for method in ("ngr", *text):
+        fixed = Options(method=method, neighbors=HEADLINE, threshold="fixed")
+        rating[_label(method, HEADLINE, "fixed")] = fixed
+    listing = {method: Options(TOP, method) for method in ("dpgr", "ngr", *text)}
+    listing["ngr, no shortlist"] = Options(TOP, "ngr", shortlist="all")
+    return trials.Contest(listing | {"popular": Options(TOP, "popular")}, rating)
+
+
+def _judge(answers: trials.Answers, truth: Truth) -> Tally:
+    tally = judge_lists(answers, truth, TOP)
+    tally[EVERYTHING, "F1"] = metrics.f1(np.ones(len(truth.items), np.bool_), truth)
+    for label, predicted in answers.ratings.items():
+        tally[label, "F1"] = metrics.f1(metrics.recommended(predicted, answers.bar), truth)
+    return tally
+
+
+def _rows(settings: dict[int, tuple[Sample, int]], methods: Sequence[str]) -> Rows:
+    return {
+        str(row): {method: figure(_f1(sample, method, k)) for method in methods}
+        for row, (sample, k) in settings.items()
+    }
+
+
+def _by_neighbors(title: str, sample: Sample, methods: Sequence[str]) -> Experiment:
+    rows = _rows({k: (sample, k) for k in NEIGHBORS}, methods)
+    return Experiment(title, "neighbors", rows, unit="F1")
+
+
+def _by_threshold(sample: Sample, methods: Sequence[str]) -> Experiment:
+    rows: Rows = {
+        threshold: {
+            method: figure(_f1(sample, method, HEADLINE, threshold))
+            for method in (*methods, EVERYTHING)
+        }
+        for threshold in THRESHOLDS
+    }
+    title = f"F1 by liking threshold, with {HEADLINE} neighbors"
+    note = "The threshold sets the members' correlations. The judging is the same for both."
+    return Experiment(title, "threshold", rows, note, "F1")
+
+
+def _claims(sample: Sample, by_size: dict[int, Sample], text: bool) -> list[Claim]:
+    def gain(claim: str, method: str, over: str, threshold: str = "personal") -> Claim:
+        if method != "ngr" and not text:
+            return Claim.unmeasured(claim, NO_TEXT)
+        draws = percent_above(_f1(sample, method), _f1(sample, over, HEADLINE, threshold))
+        return Claim.of_gain(claim, figure(draws), HIGHER)
+
+    pairs, triples = (
+        percent_above(_f1(by_size[size], "ngr", BY_SIZE), _f1(by_size[size], "dpgr", BY_SIZE))
+        for size in SIZES
+    )
+    return [
+        gain("NGR's F1 is above DPGR's (by 5.1% on Tools)", "ngr", "dpgr"),
+        Claim.unmeasured(
+            "NGR's F1 is above SVMGR's (by 6.7% on Tools)", "SVMGR's definition could not be had."
+        ),
+        Claim.of_gain(
+            "NGR's gain over DPGR grows from pairs to triples",
+            figure(triples - pairs),
+            MORE,
+        ),
+        gain("CNGR1's F1 is above NGR's", "cngr1", "ngr"),
+        gain("CNGR2's F1 is above CNGR1's", "cngr2", "cngr1"),
+        gain("A personal threshold gives a higher F1 than a fixed one", "ngr", "ngr", "fixed"),
+        gain("(Our check) NGR's F1 is above that of recommending everything", "ngr", EVERYTHING),
+    ]

@@ -1,0 +1,28 @@
+"""`reproduce`: a paper's experiments, on any data that has what they need."""
+
+from grouprec_graph.errors import InputError
+from grouprec_graph.evaluation import gritrust_paper, ngr_paper
+from grouprec_graph.evaluation.findings import Reproduction
+from grouprec_graph.evaluation.options import PAPERS, RunOptions, choice
+from grouprec_graph.progress import SILENT, Progress
+from grouprec_graph.tables import Tables
+
+
+def reproduce(
+    paper: str,
+    tables: Tables,
+    *,
+    count: int | None = None,
+    seed: int = 0,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress = SILENT,
+) -> Reproduction:
+    """Run the protocol of "ngr" or "gritrust". `count` replaces its number of groups of a size."""
+    choice("paper", paper, PAPERS)
+    options = RunOptions(count=count, seed=seed, workers=workers, scheduler=scheduler)
+    if tables.scale.likes_only:
+        raise InputError(f'The "{paper}" experiments need ratings, and there are only likes.')
+    protocol = ngr_paper if paper == "ngr" else gritrust_paper
+    findings: Reproduction = protocol.reproduce(tables, options, progress)
+    return findings

@@ -1,0 +1,85 @@
+"""Groups' questions, put to the training data. No held-out value is passed to whatever answers."""
+
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from functools import partial
+from itertools import chain
+from typing import NamedTuple, TypeVar
+
+import numpy as np
+
+from grouprec_graph.answers import Question
+from grouprec_graph.arrays import Floats, Ints
+from grouprec_graph.evaluation.options import RunOptions
+from grouprec_graph.evaluation.splits import Group, Split, Truth
+from grouprec_graph.graph import Items
+from grouprec_graph.memory import MemoryGraph
+from grouprec_graph.methods.virtual_user import virtual_user
+from grouprec_graph.options import Options
+from grouprec_graph.parallel import stream
+from grouprec_graph.progress import Progress
+
+Answer = TypeVar("Answer")
+Ask = Callable[[MemoryGraph, list[str], Items], Answer]
+
+CHUNK = 10  # groups in one task
+
+
+def run(
+    ask: Ask[Answer],
+    split: Split,
+    groups: Sequence[Group],
+    options: RunOptions,
+    progress: Progress,
+    seen: bool = False,
+) -> Iterator[tuple[Answer, Truth]]:
+    """For each group: `ask`'s answer about the items of `Split.asked`, and the truth about them."""
+    users = split.train.users
+    asked = [([users[row] for row in group], split.asked(group, seen)) for group in groups]
+    chunks = [asked[at : at + CHUNK] for at in range(0, len(asked), CHUNK)]
+    answers = stream(
+        partial(_ask_each, ask),
+        split.train,
+        chunks,
+        workers=options.workers,
+        scheduler=options.scheduler,
+        graph=split.graph,
+    )
+    with closing(answers), progress.task("Judging groups", len(groups)) as advance:
+        for answer, group, (_, items) in zip(
+            chain.from_iterable(answers), groups, asked, strict=True
+        ):
+            yield answer, split.truth(group, items)
+            advance(1)
+
+
+def _ask_each(
+    ask: Ask[Answer], graph: MemoryGraph, chunk: list[tuple[list[str], Ints]]
+) -> list[Answer]:
+    # Keys are positions among sorted ids, so `items` keeps the order of the ascending keys.
+    return [ask(graph, members, graph.items(keys)) for members, keys in chunk]
+
+
+class Answers(NamedTuple):
+    lists: dict[str, Ints]  # by contender: item keys, best first
+    ratings: dict[str, Floats]  # by contender: the group's rating of each asked item, or NaN
+    bar: float  # μ(g), the rating from which an item counts as recommended
+
+
+@dataclass(frozen=True)
+class Contest:
+    """Asks some contenders for a list from the whole catalog, and some for ratings."""
+
+    listing: dict[str, Options]
+    rating: dict[str, Options]
+
+    def __call__(self, graph: MemoryGraph, members: list[str], items: Items) -> Answers:
+        lists, ratings = {}, dict.fromkeys(self.rating, np.empty(0))
+        for label, options in self.listing.items():
+            scored, order = Question(graph, members, options).ranking()
+            lists[label] = scored.items.key[order[: options.n]]
+        for label, options in self.rating.items() if len(items.key) else ():
+            ratings[label] = Question(graph, members, options, listing=False).score(items).rating
+        group = virtual_user(graph.circle(members, 0).members, graph.summary.scale, None)
+        return Answers(lists, ratings, group.mean)

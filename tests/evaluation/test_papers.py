@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+from grouprec_graph.answers import Question
+from grouprec_graph.errors import InputError
+from grouprec_graph.evaluation import Claim, Figure, gritrust_trials, groups, reproduce, splits
+from grouprec_graph.evaluation.findings import LOWER
+from grouprec_graph.options import Options
+from grouprec_graph.registry import BALANCES
+from tests.evaluation import planted
+
+TABLES = planted.full()
+SPLIT = splits.at_random(TABLES, 0.2, 0)
+
+
+def question(group):
+    members = [TABLES.users[row] for row in group]
+    return members, SPLIT.graph.items(SPLIT.asked(group, seen=True))
+
+
+def test_the_shared_predictions_give_the_ratings_of_gritrust_itself():
+    moved = 0
+    for group in groups.draw(SPLIT, "random", [2, 5], 6, 0):
+        members, items = question(group)
+        ratings = gritrust_trials.ask(SPLIT.graph, members, items).ratings
+        for strategy in gritrust_trials.STRATEGIES:
+            for rule in BALANCES:
+                options = Options(method="gritrust", strategy=strategy, balance=rule)
+                own = Question(SPLIT.graph, members, options, listing=False).score(items)
+                np.testing.assert_array_equal(ratings[rule, strategy], own.rating)
+                np.testing.assert_array_equal(ratings["CGP alone", strategy], own.opinion.core)
+                moved += (abs(own.rating - own.opinion.core) > 0.01).sum()
+    assert moved
+
+
+@pytest.mark.parametrize("level", [20, 60, 100])
+def test_utilization_is_held_at_its_level(level):
+    chosen = gritrust_trials.at_level(*gritrust_trials.by_oar(SPLIT, 3, 10, 0), level)
+    used = [gritrust_trials.ask(SPLIT.graph, *question(group)).has_oar.any() for group in chosen]
+    assert (len(used), 10 * sum(used)) == (10, level)
+
+
+def test_ngr_runs_the_text_variants_where_there_is_text():
+    found = reproduce("ngr", TABLES, count=5, workers=1)
+    assert list(found.experiments) == ["neighbors", "size", "text", "threshold", "lists"]
+    assert list(found.experiments["text"].rows) == ["40", "45", "50", "55"]
+    assert found.figure("text", "50", "cngr2").value > 0.5
+    assert [one.claim for one in found.claims if one.outcome == "skipped"] == [
+        "NGR's F1 is above SVMGR's (by 6.7% on Tools)"
+    ]
+
+
+def test_ngr_says_that_it_skips_them_otherwise():
+    found = reproduce("ngr", planted.only("rating"), count=5, workers=1)
+    assert "text" not in found.experiments
+    assert {one.outcome for one in found.claims if "CNGR" in one.claim} == {"skipped"}
+    assert "no review text" in found.sections()[0].note
+
+
+def test_gritrust_leaves_blank_the_sizes_that_tiny_data_cannot_fill():
+    found = reproduce("gritrust", planted.full(users=9, items=16, each=8), count=5, workers=1)
+    assert found.figure("rmse-by-size-average", "3", "CGP alone").value > 0
+    assert found.figure("rmse-by-size-average", "10", "CGP alone") is None
+    assert found.figure("pairs", "lvd", "average gain (%)").value == 0  # λ is 0 for any pair
+    assert found.figure("utilization", "2", "estimate").value == pytest.approx(100 * 5 / 9)
+    assert len(found.sections()) == len(found.experiments) + 2
+
+
+@pytest.mark.parametrize(
+    ("gain", "measured", "outcome"),
+    [
+        (Figure(2, 1, 3), "2.00 ±1.00% lower", "same direction"),
+        (Figure(1, -1, 3), "1.00 ±2.00% lower", "within noise"),
+        (Figure(-2, -3, -1), "2.00 ±1.00% higher", "opposite"),
+        (None, "Too little data.", "skipped"),
+    ],
+)
+def test_a_claim_is_judged_by_its_interval(gain, measured, outcome):
+    assert Claim.of_gain("claim", gain, LOWER) == Claim("claim", measured, outcome)
+
+
+@pytest.mark.parametrize(
+    ("paper", "columns", "words"),
+    [("gritrust", ["rating"], "trust table"), ("ngr", [], "only likes"), ("svmgr", [], "Choices")],
+)
+def test_what_a_paper_needs_is_named(paper, columns, words):
+    with pytest.raises(InputError, match=words):
+        reproduce(paper, planted.only(*columns))
