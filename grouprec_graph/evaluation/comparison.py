@@ -117,7 +117,7 @@ def _judge_ratings(answers: trials.Answers, truth: Truth, truths: dict[str, str]
     tally = {(EVERYTHING, "F1"): metrics.f1(common[common], judged)}
     for label, predicted in answers.ratings.items():
         tally[label, "coverage"] = metrics.share(~np.isnan(predicted))
-        tally[label, "F1"] = metrics.f1(metrics.recommended(predicted[common], answers.bar), judged)
+        tally[label, "F1"] = metrics.f1(answers.recommended(label)[common], judged)
         for strategy, ratings in true.items():
             tally[label, strategy] = metrics.squared_error(predicted, ratings, common)
     return tally

@@ -58,6 +58,7 @@ class Experiment:
     rows: Rows
     note: str = ""
     unit: str | None = None
+    baselines: tuple[str, ...] = ()  # the columns that are only there for comparison
 
     @property
     def columns(self) -> list[str]:

@@ -103,7 +103,8 @@ def _errors(heading: str, samples: dict[int, Sample], strategy: str) -> Experime
         str(row): {name: figure(_rmse(sample, name, strategy)) for name in PREDICTORS}
         for row, sample in samples.items()
     }
-    return Experiment(f"RMSE by {heading}: {strategy}", heading, rows, unit="RMSE")
+    title = f"RMSE by {heading}: {strategy}"
+    return Experiment(title, heading, rows, "", "RMSE", (ITEM_MEAN, CGP))
 
 
 def _gains(heading: str, samples: dict[int, Sample], strategy: str) -> Experiment:
@@ -140,7 +141,9 @@ def _utilization(by_size: dict[int, Sample], trusting: float) -> Experiment:
         "The percent of groups, and of their held-out items, that have an OAR. The estimate is "
         f"1 − (1 − p)^size, where p = {trusting:.2f} is the share of raters who trust someone."
     )
-    return Experiment("Social utilization ratio", "members", rows, note, "% with an OAR")
+    return Experiment(
+        "Social utilization ratio", "members", rows, note, "% with an OAR", ("estimate",)
+    )
 
 
 def _claims(

@@ -110,4 +110,4 @@ def _by_taste(split: Split, eligible: Flags, sign: int, random: Generator, size:
 def _agreement(pairs: Comparison) -> Floats:
     """jaccard · (msd − the usual msd): how much closer than usual they rate, on how much."""
     overlap, closeness = pairs.jaccard(), pairs.msd()
-    return overlap * (closeness - closeness[overlap > 0].mean())
+    return overlap * (closeness - float(closeness[overlap > 0].mean()))

@@ -6,7 +6,7 @@ resample of the groups is cheap.
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Flags, Floats, Ints
+from grouprec_graph.arrays import Flags, Floats, Ints
 from grouprec_graph.evaluation.splits import Truth
 from grouprec_graph.registry import STRATEGIES, load
 from grouprec_graph.strategies.ratings import combine
@@ -51,11 +51,6 @@ def squared_error(predicted: Floats, true: Floats, among: Flags) -> Pair:
 
 def share(flags: Flags) -> Pair:
     return int(flags.sum()), len(flags)
-
-
-def recommended(predicted: Floats, bar: float) -> Flags:
-    """Predicted at or above μ(g). With no prediction, an item is not recommended."""
-    return predicted >= bar - TOLERANCE
 
 
 def f1(chosen: Flags, truth: Truth) -> Pair:

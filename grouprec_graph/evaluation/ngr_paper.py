@@ -1,7 +1,7 @@
 """The experiments of Nam (2023): F1 by neighbors, group size, text variant and threshold.
 
 Read literally, the paper's "liked by all members" is nearly always empty, so the judging is
-reconstructed: see `metrics.f1` and `metrics.recommended`.
+reconstructed: see `metrics.f1` and `Answers.recommended`.
 """
 
 from collections.abc import Sequence
@@ -23,6 +23,7 @@ from grouprec_graph.tables import Tables
 HELD_OUT, SIZES, COUNT = 0.35, (2, 3), 250
 NEIGHBORS, HEADLINE, BY_SIZE = (40, 45, 50, 55), 50, 55
 TOP = 10
+BY_STARS = "F1 against the stars' μ(g)"
 NO_TEXT = "The data has no review text."
 
 
@@ -42,11 +43,13 @@ def reproduce(tables: Tables, options: RunOptions, progress: Progress) -> Reprod
             "members",
             _rows({size: (by_size[size], BY_SIZE) for size in SIZES}, ["dpgr", "ngr", EVERYTHING]),
             unit="F1",
+            baselines=(EVERYTHING,),
         ),
     }
     if text:
         title = "F1 with review text"
         experiments["text"] = _by_neighbors(title, sample, ["ngr", *text, EVERYTHING])
+        experiments["text-bar"] = _by_bar(sample, ["ngr", *text])
     experiments["threshold"] = _by_threshold(sample, ["ngr", *text])
     experiments["lists"] = list_experiment(sample, list(contest.listing), TOP)
     setup = (
@@ -82,9 +85,11 @@ def _contest(text: list[str]) -> trials.Contest:
 
 def _judge(answers: trials.Answers, truth: Truth) -> Tally:
     tally = judge_lists(answers, truth, TOP)
-    tally[EVERYTHING, "F1"] = metrics.f1(np.ones(len(truth.items), np.bool_), truth)
-    for label, predicted in answers.ratings.items():
-        tally[label, "F1"] = metrics.f1(metrics.recommended(predicted, answers.bar), truth)
+    everything = metrics.f1(np.ones(len(truth.items), np.bool_), truth)
+    tally[EVERYTHING, "F1"] = tally[EVERYTHING, BY_STARS] = everything
+    for label in answers.ratings:
+        tally[label, "F1"] = metrics.f1(answers.recommended(label), truth)
+        tally[label, BY_STARS] = metrics.f1(answers.reaches(label, answers.group_mean), truth)
     return tally
 
 
@@ -97,7 +102,20 @@ def _rows(settings: dict[int, tuple[Sample, int]], methods: Sequence[str]) -> Ro
 
 def _by_neighbors(title: str, sample: Sample, methods: Sequence[str]) -> Experiment:
     rows = _rows({k: (sample, k) for k in NEIGHBORS}, methods)
-    return Experiment(title, "neighbors", rows, unit="F1")
+    return Experiment(title, "neighbors", rows, "", "F1", (EVERYTHING,))
+
+
+def _by_bar(sample: Sample, methods: Sequence[str]) -> Experiment:
+    rows: Rows = {
+        bar: {method: figure(sample[_label(method), metric]) for method in (*methods, EVERYTHING)}
+        for bar, metric in (("the method's ratings", "F1"), ("the stars", BY_STARS))
+    }
+    note = (
+        "An item is recommended from μ(g) up. The text variants predict around a μ(g) of their "
+        "own, which the other tables use; the paper does not say which one it means."
+    )
+    title = f"F1 by the source of μ(g), with {HEADLINE} neighbors"
+    return Experiment(title, "μ(g) from", rows, note, "F1", (EVERYTHING,))
 
 
 def _by_threshold(sample: Sample, methods: Sequence[str]) -> Experiment:
@@ -110,7 +128,7 @@ def _by_threshold(sample: Sample, methods: Sequence[str]) -> Experiment:
     }
     title = f"F1 by liking threshold, with {HEADLINE} neighbors"
     note = "The threshold sets the members' correlations. The judging is the same for both."
-    return Experiment(title, "threshold", rows, note, "F1")
+    return Experiment(title, "threshold", rows, note, "F1", (EVERYTHING,))
 
 
 def _claims(sample: Sample, by_size: dict[int, Sample], text: bool) -> list[Claim]:

@@ -1,5 +1,7 @@
 """An experiment as a picture. Whiskers are the 95% intervals."""
 
+from itertools import cycle
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Picture
@@ -8,7 +10,7 @@ from grouprec_graph.arrays import Floats
 from grouprec_graph.evaluation.findings import Experiment
 
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
-MARKERS = "osD^vP"
+GRAYS, MARKERS = ("#999999", "#222222"), "osD^vP"
 
 
 def plot(experiment: Experiment) -> Picture:
@@ -31,15 +33,19 @@ def _lines(experiment: Experiment) -> Picture:
     axes, columns = picture.subplots(), experiment.columns
     places = np.arange(len(experiment.rows))
     step = min(0.1, 0.02 * len(places))  # the series stand apart, or their whiskers would merge
+    grays, colors = cycle(GRAYS), cycle(zip(COLORS, MARKERS, strict=True))
     for at, column in enumerate(columns):
+        baseline = column in experiment.baselines
+        color, marker = (next(grays), ".") if baseline else next(colors)
         value, whiskers = _series(experiment, column)
         axes.errorbar(
             places + step * (at - (len(columns) - 1) / 2),
             value,
             whiskers,
             label=column,
-            color=COLORS[at % len(COLORS)],
-            marker=MARKERS[at % len(MARKERS)],
+            color=color,
+            marker=marker,
+            linestyle="--" if baseline else "-",
             markersize=4,
             linewidth=1.2,
             elinewidth=0.6,

@@ -10,15 +10,17 @@ from typing import NamedTuple, TypeVar
 import numpy as np
 
 from grouprec_graph.answers import Question
-from grouprec_graph.arrays import Floats, Ints
+from grouprec_graph.arrays import TOLERANCE, Flags, Floats, Ints
 from grouprec_graph.evaluation.options import RunOptions
 from grouprec_graph.evaluation.splits import Group, Split, Truth
 from grouprec_graph.graph import Items
 from grouprec_graph.memory import MemoryGraph
+from grouprec_graph.methods.ngr import Ngr
 from grouprec_graph.methods.virtual_user import virtual_user
 from grouprec_graph.options import Options
 from grouprec_graph.parallel import stream
 from grouprec_graph.progress import Progress
+from grouprec_graph.registry import METHODS
 
 Answer = TypeVar("Answer")
 Ask = Callable[[MemoryGraph, list[str], Items], Answer]
@@ -64,7 +66,15 @@ def _ask_each(
 class Answers(NamedTuple):
     lists: dict[str, Ints]  # by contender: item keys, best first
     ratings: dict[str, Floats]  # by contender: the group's rating of each asked item, or NaN
-    bar: float  # μ(g), the rating from which an item counts as recommended
+    group_mean: float  # μ(g), from the members' stars
+    own_means: dict[str, float]  # by contender that reads reviews: the μ(g) that it predicts around
+
+    def recommended(self, label: str) -> Flags:
+        """Predicted at or above the contender's μ(g). With no prediction, an item is not."""
+        return self.reaches(label, self.own_means.get(label, self.group_mean))
+
+    def reaches(self, label: str, bar: float) -> Flags:
+        return self.ratings[label] >= bar - TOLERANCE
 
 
 @dataclass(frozen=True)
@@ -75,11 +85,14 @@ class Contest:
     rating: dict[str, Options]
 
     def __call__(self, graph: MemoryGraph, members: list[str], items: Items) -> Answers:
-        lists, ratings = {}, dict.fromkeys(self.rating, np.empty(0))
+        lists, own_means, ratings = {}, {}, dict.fromkeys(self.rating, np.empty(0))
         for label, options in self.listing.items():
             scored, order = Question(graph, members, options).ranking()
             lists[label] = scored.items.key[order[: options.n]]
         for label, options in self.rating.items() if len(items.key) else ():
-            ratings[label] = Question(graph, members, options, listing=False).score(items).rating
+            scored = Question(graph, members, options, listing=False).score(items)
+            ratings[label] = scored.rating
+            if METHODS[options.method].needs_text and isinstance(scored, Ngr):
+                own_means[label] = float(np.mean([one.baseline for one in scored.estimates]))
         group = virtual_user(graph.circle(members, 0).members, graph.summary.scale, None)
-        return Answers(lists, ratings, group.mean)
+        return Answers(lists, ratings, group.mean, own_means)

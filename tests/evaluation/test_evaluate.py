@@ -44,7 +44,7 @@ def test_no_method_gains_by_skipping_hard_items():
     ratings = np.array([[5.0, 1.0]])
     predicted = {"bold": np.array([4.0, 5.0]), "shy": np.array([4.0, np.nan])}
     tally = comparison._judge_ratings(
-        Answers({}, predicted, 3.0),
+        Answers({}, predicted, 3.0, {}),
         Truth(np.arange(2), ratings, ratings > 3),
         dict.fromkeys(predicted, "average"),
     )

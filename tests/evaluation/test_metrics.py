@@ -9,6 +9,7 @@ from grouprec_graph.answers import Question
 from grouprec_graph.evaluation import EvaluationOptions, evaluate, groups, metrics, splits
 from grouprec_graph.evaluation.bootstrap import Sample, figure
 from grouprec_graph.evaluation.splits import Truth
+from grouprec_graph.evaluation.trials import Answers
 from grouprec_graph.evaluation.verdict import verdict
 from grouprec_graph.options import Options
 from grouprec_graph.readers import read_filmtrust
@@ -30,7 +31,9 @@ def test_a_worked_list():
 
 def test_worked_ratings():
     predicted = np.array([4, 4, np.nan, 2, 3.0])
-    assert metrics.f1(metrics.recommended(predicted, 3), TRUTH) == (2 * 2, 3 + 3)
+    answers = Answers({}, {"stars": predicted, "text": predicted}, 3, {"text": 3.5})
+    assert metrics.f1(answers.recommended("stars"), TRUTH) == (2 * 2, 3 + 3)
+    assert metrics.f1(answers.recommended("text"), TRUTH) == (2 * 1, 2 + 3)
     assert metrics.true_ratings(TRUTH, "average").tolist() == [5, 3, 5, 1, 5]
     true = metrics.true_ratings(TRUTH, "least-misery")
     assert metrics.squared_error(predicted, true, ~np.isnan(predicted)) == (1 + 4 + 1 + 4, 4)

@@ -42,7 +42,14 @@ def test_utilization_is_held_at_its_level(level):
 
 def test_ngr_runs_the_text_variants_where_there_is_text():
     found = reproduce("ngr", TABLES, count=5, workers=1)
-    assert list(found.experiments) == ["neighbors", "size", "text", "threshold", "lists"]
+    assert list(found.experiments) == [
+        "neighbors",
+        "size",
+        "text",
+        "text-bar",
+        "threshold",
+        "lists",
+    ]
     assert list(found.experiments["text"].rows) == ["40", "45", "50", "55"]
     assert found.figure("text", "50", "cngr2").value > 0.5
     assert [one.claim for one in found.claims if one.outcome == "skipped"] == [
