@@ -1,7 +1,10 @@
 """What the library returns. What a method does not define is None."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
+
+from grouprec_graph.errors import not_found, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -205,6 +208,17 @@ class Stats(Result):
 
 
 @dataclass
+class DatasetInfo(Result):
+    name: str
+    format: int | None
+    revision: int | None
+    users: int | None
+    items: int | None
+    ratings: int | None
+    trust: int | None
+
+
+@dataclass
 class Evening(Result):
     """A group's choice, and how well it served each person present, from 0 to 1."""
 
@@ -220,6 +234,13 @@ class Group(Result):
     name: str
     members: list[str]
     history: list[Evening] = field(default_factory=list)  # oldest first
+
+    def without(self, absent: Sequence[str]) -> list[str]:
+        """The members but for these, who must all be members."""
+        for user in absent:
+            if user not in self.members:
+                raise not_found("member", user, self.members, f" in group {quoted(self.name)}")
+        return [user for user in self.members if user not in absent]
 
 
 @dataclass

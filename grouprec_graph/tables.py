@@ -67,3 +67,8 @@ class Tables:
     tags: dict[str, tuple[str, ...]] = field(default_factory=dict)  # likewise
     groups: dict[str, list[str]] = field(default_factory=dict)  # name -> sorted member ids
     report: Report = field(default_factory=Report)
+
+    @classmethod
+    def empty(cls, scale: Scale) -> "Tables":
+        nobody = np.empty(0, np.int32)
+        return cls([], [], Ratings(nobody, nobody, np.empty(0)), scale)

@@ -235,27 +235,29 @@ class MemoryGraph:
         self,
         summary: Summary,
         items: Iterable[Item],
-        profiles: dict[str, tuple[Ints, Floats]],
-        contacts: dict[str, list[tuple[str, float, float]]],
+        people: People,
+        trust: Sequence[tuple[dict[str, float], dict[str, float]]],
     ) -> None:
-        """Take over changed items, and changed users' ratings and contacts, each given whole."""
+        """Take over changed items and users. `trust` has what each of the people gives and gets."""
         self.summary, self.memo = summary, {}
         for item in sorted(items):
             if item.key == len(self._raters.start):
                 self._raters.add_row()
             self._catalog.put(item)
-        for user in profiles.keys() - self._order.position.keys():
-            self._users.append(user)
-            self._order.add(user)
-            self._profiles.add_row()
-            self._contacts.add_row()
-            self.__dict__.pop("_lots", None)
-        for user, (keys, values) in profiles.items():
-            self._replace_profile(self._order.position[user], keys, values)
-        for user, known in contacts.items():
-            others, given, got = zip(*known, strict=True) if known else ((), (), ())
-            row = self._order.position[user]
-            self._contacts.replace(row, self._rows(others), np.array(given), np.array(got))
+        for user in people.ids():
+            if user not in self._order.position:
+                self._users.append(user)
+                self._order.add(user)
+                self._profiles.add_row()
+                self._contacts.add_row()
+                self.__dict__.pop("_lots", None)
+        for at, row in enumerate(self._rows(people.ids()).tolist()):
+            self._replace_profile(row, *people.ratings(at))
+            given, got = trust[at]
+            edges = [(-given.get(other, 0), -got.get(other, 0), other) for other in given | got]
+            edges = sorted(edge for edge in edges if edge[0] or edge[1])
+            weights = -np.array([edge[:2] for edge in edges], float).reshape(-1, 2).T
+            self._contacts.replace(row, self._rows([edge[2] for edge in edges]), *weights)
 
     def _replace_profile(self, row: int, keys: Ints, values: Floats) -> None:
         old_keys, old_values = self._profiles[row]

@@ -51,6 +51,11 @@ class Method(ABC):
         return items.columns(np.sort(by_size(votes)[:size]))
 
     @property
+    def shares(self) -> Floats | None:
+        """Members × items: each member's part of each score, where scores have such parts."""
+        return None
+
+    @property
     def score(self) -> Floats:
         return self.rating
 

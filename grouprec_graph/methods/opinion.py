@@ -74,6 +74,7 @@ class Opinion:
         strategy = load(STRATEGIES[options.strategy or "average"].code)
         self.predictions = predictions
         self.core, self.say = combine(strategy, predictions, weights)
+        self.by_members = core is None
         if core is not None:
             self.core = core
         self.disagreement = balance.disagreement(predictions)

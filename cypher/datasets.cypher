@@ -1,0 +1,3 @@
+// Every dataset's header.
+MATCH (dataset:RecDataset)
+RETURN properties(dataset) AS header ORDER BY dataset.name

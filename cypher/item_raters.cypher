@@ -1,0 +1,12 @@
+// The candidate neighbors for the papers' methods: whoever rated one of the given items.
+CALL () {
+  UNWIND $keys AS key
+  MATCH (item:RecItem {generation: $generation, key: key})<-[:RATED]-(rater)
+  USING INDEX item:RecItem(generation, key)
+  RETURN rater
+  UNION
+  MATCH (rater:RecUser {generation: $generation}) WHERE rater.id IN $also
+  RETURN rater
+}
+WITH rater WHERE rater.ratings <= $heavy
+RETURN collect(rater.id) AS ids, collect(rater.profile) AS profiles

@@ -1,0 +1,16 @@
+// The given items, and the most approved ones that pass the filters.
+CALL () {
+  UNWIND $keys AS key
+  MATCH (item:RecItem {generation: $generation, key: key})
+  USING INDEX item:RecItem(generation, key)
+  RETURN item
+  UNION
+  MATCH (item:RecItem)
+  USING INDEX item:RecItem(generation, approval)
+  WHERE item.generation = $generation AND item.approval >= 0 AND NOT item.key IN $skip
+    AND ($wanted = [] OR any(tag IN item.foldedTags WHERE tag IN $wanted))
+    AND ($unwanted = [] OR none(tag IN coalesce(item.foldedTags, []) WHERE tag IN $unwanted))
+  WITH item ORDER BY item.generation DESC, item.approval DESC, item.id LIMIT $popular
+  RETURN item
+}
+RETURN collect([item.id, item.key, item.title, item.raters, item.total, item.approval]) AS items

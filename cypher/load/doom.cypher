@@ -1,0 +1,5 @@
+// The generations that no dataset points at, closed to any batch that is still on its way.
+MATCH (marker:RecGeneration {format: $format})
+WHERE NOT EXISTS { (dataset:RecDataset) WHERE dataset.generation = marker.generation }
+SET marker.doomed = true
+RETURN marker.generation AS generation

@@ -1,0 +1,5 @@
+// The header, read under the dataset's lock. Writers wait until this transaction ends.
+MATCH (dataset:RecDataset {name: $dataset})
+SET dataset.locked = true
+REMOVE dataset.locked
+RETURN properties(dataset) AS header

@@ -1,0 +1,141 @@
+"""One Neo4j server: named statements, sessions, and the driver's errors in our words."""
+
+import re
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+import neo4j
+from neo4j import exceptions
+
+from grouprec_graph.address import Address
+from grouprec_graph.errors import GroupRecError, InputError, UnavailableError, quoted
+
+T = TypeVar("T")
+Listener = Callable[[str, dict[str, Any]], None]  # hears each statement and its parameters
+
+_PACKAGE = Path(__file__).parent.parent
+# A wheel has the statements inside the package; a checkout has them beside it.
+_CYPHER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
+_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired)
+
+
+class Run(Protocol):
+    def __call__(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """The rows of the statement in `cypher/NAME.cypher`."""
+
+
+class StaleError(Exception):
+    """A write got between two reads. The question is asked again."""
+
+
+@cache
+def statement(name: str) -> str:
+    return (_CYPHER / f"{name}.cypher").read_text(encoding="utf-8")
+
+
+class Connection:
+    """A driver that the caller passes stays theirs to close."""
+
+    def __init__(
+        self, address: Address, driver: neo4j.Driver | None = None, listener: Listener | None = None
+    ) -> None:
+        self.server = re.sub(r"(^|(?<=//))[^/]*.*@", "", address.uri)  # without any password
+        self._address, self._listener, self._own = address, listener, driver is None
+        self._driver = driver or self._open()
+
+    def _open(self) -> neo4j.Driver:
+        address = self._address
+        if self.server != address.uri:
+            raise InputError("Put the user and password in NEO4J_USERNAME and NEO4J_PASSWORD only.")
+        try:
+            auth = address.username, address.password
+            return neo4j.GraphDatabase.driver(
+                address.uri,
+                auth=auth,
+                connection_timeout=3,
+                connection_acquisition_timeout=6,
+                max_connection_pool_size=200,
+                telemetry_disabled=True,
+            )
+        except (exceptions.ConfigurationError, ValueError):
+            raise InputError(
+                f"{quoted(self.server)} is not a Neo4j address, such as bolt://localhost:7687."
+            ) from None
+
+    def close(self) -> None:
+        if self._own:
+            self._driver.close()
+
+    @contextmanager
+    def session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
+        try:
+            with self._driver.session(
+                database=self._address.database,
+                default_access_mode=access,
+                bookmark_manager=self._driver.execute_query_bookmark_manager,
+                notifications_min_severity="OFF",
+                max_transaction_retry_time=2,
+            ) as session:
+                yield session
+        except (exceptions.Neo4jError, exceptions.DriverError) as error:
+            raise self._translated(error) from None
+
+    def _run(self, target: Any, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        if self._listener:
+            self._listener(statement(name), parameters)
+        return list(target.run(statement(name), parameters))
+
+    def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """One statement on any server of a cluster that has caught up with what we have seen."""
+        return self._once(neo4j.READ_ACCESS, name, parameters)
+
+    def read_latest(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """One statement on a cluster's leader, which has seen every process's writes."""
+        return self._once(neo4j.WRITE_ACCESS, name, parameters)
+
+    def _once(self, access: str, name: str, parameters: dict[str, Any]) -> list[neo4j.Record]:
+        with self.session(access) as session:
+            try:
+                return self._run(session, name, **parameters)
+            except _LOST:  # a pooled connection may be from before a restart
+                return self._run(session, name, **parameters)
+
+    def write(self, work: Callable[[Run], T]) -> T:
+        """One transaction. The driver retries it only where it is sure that nothing was kept."""
+        with self.session() as session:
+            return session.execute_write(lambda transaction: work(partial(self._run, transaction)))
+
+    @contextmanager
+    def holding(self, keep: bool) -> Iterator[Run]:
+        """An open transaction with no time limit, for its locks. It commits only with `keep`."""
+        with self.session() as session, session.begin_transaction(timeout=0) as transaction:
+            yield partial(self._run, transaction)
+            if not keep:
+                transaction.rollback()
+
+    def _translated(self, error: exceptions.Neo4jError | exceptions.DriverError) -> Exception:
+        where, code = f"Neo4j at {self.server}", getattr(error, "code", "")
+        if code == "Neo.ClientError.Statement.EntityNotFound":
+            return StaleError()
+        if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
+            return UnavailableError(
+                f"{where} refused the password of user {quoted(self._address.username)}. "
+                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            )
+        if "DatabaseNotFound" in code:
+            database = quoted(self._address.database or "")
+            return UnavailableError(f"{where} has no database {database}. Check NEO4J_DATABASE.")
+        if isinstance(error, exceptions.IncompleteCommit):
+            return UnavailableError(
+                f"{where} went away during a commit. The change was kept whole or not at all."
+            )
+        if isinstance(error, exceptions.DriverError):
+            cause = str(error).partition("\n")[0][:200].rstrip(":.")
+            return UnavailableError(f"{where} does not answer ({cause}). Is it running?")
+        cause = str(error.message).partition("\n")[0][:300]
+        if "SyntaxError" in code:
+            return GroupRecError(f"{where} is too old: 5.26 or later is needed. It said: {cause}")
+        return UnavailableError(f"{where} refused the request ({code}): {cause}")

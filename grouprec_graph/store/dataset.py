@@ -1,0 +1,114 @@
+"""One stored dataset: consistent reads, and writes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TypeVar
+
+from grouprec_graph.contents import Contents
+from grouprec_graph.errors import GroupRecError, InputError
+from grouprec_graph.progress import Progress
+from grouprec_graph.results import Change, Group
+from grouprec_graph.scale import Scale
+from grouprec_graph.store import writes
+from grouprec_graph.store.connection import Connection, Run, StaleError
+from grouprec_graph.store.copying import read_contents
+from grouprec_graph.store.edit import Edit
+from grouprec_graph.store.graph import Neo4jGraph
+from grouprec_graph.store.groups import read_group, read_groups
+from grouprec_graph.store.header import Header
+from grouprec_graph.store.loading import Loader
+from grouprec_graph.tables import Tables
+
+T = TypeVar("T")
+UNLOCKED_TRIES = 2
+
+
+class Dataset:
+    def __init__(self, connection: Connection, name: str) -> None:
+        self.connection, self.name = connection, name
+        self._memo: tuple[Header | None, dict[str, float]] = None, {}
+
+    def header(self) -> Header:
+        return Header.read(self.connection.read_latest, self.name)
+
+    def read(self, question: Callable[[Neo4jGraph], T]) -> T:
+        """The answer from one state of the dataset.
+
+        Neo4j lets writes in between the queries, so an answer (or an error) counts only if the
+        header is the same afterward. The last try holds writers off, so that none can starve it.
+        """
+        header = self.header()
+        for _ in range(UNLOCKED_TRIES):
+            before = header
+            try:
+                memo = dict(self._memo[1] if self._memo[0] == header else {})
+                answer = question(Neo4jGraph(self.connection.read, header, memo))
+            except StaleError:
+                header = self.header()
+            except Exception:
+                if (header := self.header()) == before:
+                    raise
+            else:
+                if (header := self.header()) == before:
+                    self._memo = header, memo
+                    return answer
+        return self.read_locked(question)
+
+    def read_locked(self, question: Callable[[Neo4jGraph], T]) -> T:
+        try:
+            with self.connection.holding(keep=False) as run:
+                return question(Neo4jGraph(run, Header.read(run, self.name, lock=True)))
+        except StaleError:
+            raise GroupRecError(
+                "The dataset's edges and figures disagree, as if other Cypher had changed them. "
+                "`grouprec-graph refresh` rebuilds the figures."
+            ) from None
+
+    def group(self, name: str) -> Group:
+        return self.read(lambda graph: read_group(graph, name))
+
+    def groups(self) -> list[Group]:
+        return self.read(read_groups)
+
+    def contents(self, text: bool) -> Contents:
+        return self.read(lambda graph: read_contents(graph, text))
+
+    def tables(self, text: bool) -> Tables:
+        return self.contents(text).tables
+
+    def write(self, name: str, *arguments: object) -> Change:
+        """Run the function of that name in `writes`, in one transaction."""
+
+        def work(run: Run) -> Change:
+            edit = Edit(run, self.name)
+            message = getattr(writes, name)(edit, *arguments)
+            edit.finish()
+            return Change(self.connection.server, self.name, edit.revision, message)
+
+        return self.connection.write(work)
+
+    def forget(self, user: str, progress: Progress) -> Change:
+        """The dictionary may have been learned from their reviews too, so it is learned again."""
+        change = self.write("forget", user)
+        if self.header().learned:
+            change.revision = self.refresh(None, progress).revision
+        return change
+
+    def append(self, tables: Tables, progress: Progress) -> Change:
+        """The first reviews that a dataset gets are learned from at once."""
+        change = self.write("append", tables)
+        if tables.ratings.review and not self.header().learned:
+            change.revision = self.refresh(None, progress).revision
+        return change
+
+    def refresh(self, scale: Scale | None, progress: Progress) -> Change:
+        def rescaled(contents: Contents) -> Contents:
+            new, values = scale or contents.tables.scale, contents.tables.ratings.value
+            if len(values) and not new.low <= values.min() <= values.max() <= new.high:
+                held = Scale(values.min(), values.max())
+                raise InputError(f"The ratings run from {held}, which {new} does not cover.")
+            return replace(contents, tables=replace(contents.tables, scale=new))
+
+        header = Loader(self.connection, progress).rebuild(self.name, rescaled)
+        message = f"Refreshed, on the scale {header.summary.scale}."
+        return Change(self.connection.server, self.name, header.revision, message)

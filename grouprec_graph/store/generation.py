@@ -1,0 +1,190 @@
+"""Writing a whole dataset under a new generation, which nobody sees until it is switched to."""
+
+import secrets
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import Any, TypeVar
+
+import numpy as np
+
+from grouprec_graph.arrays import Floats, Ints, offsets, ratio
+from grouprec_graph.contents import FORMAT, Contents
+from grouprec_graph.errors import ConflictError
+from grouprec_graph.graph import approval, lot
+from grouprec_graph.progress import Progress
+from grouprec_graph.store import groups, profiles
+from grouprec_graph.store.connection import Connection, Run
+from grouprec_graph.tables import NO_TIME
+from grouprec_graph.titles import fold
+
+T = TypeVar("T")
+BATCH = 20_000  # rows
+BATCH_BYTES = 8 * 2**20
+
+
+def folded_tags(tags: Sequence[str] | None) -> list[str] | None:
+    return [tag.casefold() for tag in tags] if tags else None
+
+
+def _batches(sizes: Ints) -> Iterator[slice]:
+    """Runs of rows, bounded in number and in their total size."""
+    ends, start = offsets(sizes), 0
+    while start < len(sizes):
+        stop = int(ends.searchsorted(ends[start] + BATCH_BYTES, "right")) - 1
+        stop = min(max(stop, start + 1), start + BATCH)
+        yield slice(start, stop)
+        start = stop
+
+
+def _ends(sources: list[str], source: Ints, targets: list[str], target: Ints) -> dict[str, Any]:
+    """The distinct nodes at each end of some edges, and each edge's positions among them."""
+    (starts, start), (stops, stop) = (
+        np.unique(end, return_inverse=True) for end in (source, target)
+    )
+    return {
+        "sources": [sources[at] for at in starts.tolist()],
+        "targets": [targets[at] for at in stops.tolist()],
+        "from": start.tolist(),
+        "to": stop.tolist(),
+    }
+
+
+class Generation:
+    """`inferred` has each rating as read from its review, or NaN; or is None without a dictionary."""
+
+    def __init__(self, connection: Connection, contents: Contents, inferred: Floats | None) -> None:
+        self._connection, self._contents, self._inferred = connection, contents, inferred
+        self._tables, self.number = contents.tables, secrets.randbits(34)
+
+    def write(self, progress: Progress) -> dict[str, Any]:
+        """Write everything, count it, and return the header that describes it."""
+        tables, dictionary = self._tables, self._contents.dictionary
+        marker = {"generation": self.number, "format": FORMAT}
+        self._connection.write(lambda run: run("load/begin", **marker, dictionary=dictionary))
+        sizes = {
+            name: len(getattr(tables, name)) for name in ("users", "items", "ratings", "trust")
+        }
+        with progress.task("Writing to Neo4j", sum(sizes.values())) as self._advance:
+            items, users = self._write_items(), self._write_users()
+            self._write_ratings(users, items)
+            self._write_trust(users)
+            self._write_groups()
+        stored = self._batch(lambda run: run("load/count"))[0].data()
+        if stored != sizes:
+            raise ConflictError(f"Neo4j holds {stored} of a load of {sizes}. Nothing was changed.")
+        scale, total = tables.scale, float(tables.ratings.value.sum())
+        rest = {"low": scale.low, "high": scale.high, "total": total, "keys": len(tables.items)}
+        return marker | sizes | rest | {"learned": dictionary is not None}
+
+    def _batch(self, work: Callable[[Run], T]) -> T:
+        def held(run: Run) -> T:
+            run = partial(run, generation=self.number)
+            if not run("load/hold"):
+                raise ConflictError("Another load took over from this one. Nothing was changed.")
+            return work(run)
+
+        return self._connection.write(held)
+
+    def _send(self, name: str, rows: slice, **columns: Any) -> list[str]:
+        """Write one batch, and return the nodes that it made."""
+        made = self._batch(lambda run: run(f"load/{name}", **columns))
+        self._advance(rows.stop - rows.start)
+        return list(made[0][0]) if made else []
+
+    def _write_items(self) -> list[str]:
+        tables, nodes = self._tables, []
+        item, value, count = tables.ratings.item, tables.ratings.value, len(tables.items)
+        raters, totals = np.bincount(item, minlength=count), np.bincount(item, value, count)
+        approvals = np.bincount(item, approval(value, tables.scale), count).astype(np.int64)
+        titles = [tables.titles.get(name) for name in tables.items]
+        for rows in _batches(np.array([2 * len(title or "") for title in titles], np.int64)):
+            ids = tables.items[rows]
+            tags = [tables.tags.get(name) or None for name in ids]
+            nodes += self._send(
+                "items",
+                rows,
+                ids=ids,
+                first=rows.start,
+                raters=raters[rows].tolist(),
+                totals=totals[rows].astype(float).tolist(),
+                approvals=approvals[rows].tolist(),
+                titles=titles[rows],
+                folded=[fold(title or name) for name, title in zip(ids, titles[rows], strict=True)],
+                tags=tags,
+                foldedTags=list(map(folded_tags, tags)),
+            )
+        return nodes
+
+    def _write_users(self) -> list[str]:
+        tables, ratings, nodes = self._tables, self._tables.ratings, []
+        counts = np.bincount(ratings.user, minlength=len(tables.users))
+        means = ratio(np.bincount(ratings.user, ratings.value, len(counts)), counts)
+        linked = {*tables.trust.truster.tolist(), *tables.trust.trustee.tolist()}
+        bounds = offsets(counts).tolist()
+
+        def cut(packed: bytes, rows: slice, width: int) -> list[bytes]:
+            ends = [
+                width * (end - bounds[rows.start]) for end in bounds[rows.start : rows.stop + 1]
+            ]
+            return [packed[start:stop] for start, stop in zip(ends, ends[1:], strict=False)]
+
+        for rows in _batches(counts * 2 * profiles.RATING.itemsize):
+            run, inferred = slice(bounds[rows.start], bounds[rows.stop]), []
+            packed = profiles.pack(ratings.item[run], ratings.value[run])
+            if self._inferred is not None:
+                read = np.where(
+                    np.isnan(self._inferred[run]), ratings.value[run], self._inferred[run]
+                )
+                inferred = cut(read.astype(profiles.INFERRED).tobytes(), rows, read.itemsize)
+            ids = tables.users[rows]
+            nodes += self._send(
+                "users",
+                rows,
+                ids=ids,
+                counts=counts[rows].tolist(),
+                means=_known(means[rows], np.isnan(means[rows])),
+                profiles=cut(packed, rows, profiles.RATING.itemsize),
+                inferred=inferred,
+                lots=[
+                    lot(name) if at in linked else None for at, name in enumerate(ids, rows.start)
+                ],
+            )
+        return nodes
+
+    def _write_ratings(self, users: list[str], items: list[str]) -> None:
+        ratings, inferred = self._tables.ratings, self._inferred
+        sizes = np.zeros(len(ratings), np.int64)
+        if ratings.review:
+            sizes += [len(review or "") for review in ratings.review]
+        for rows in _batches(sizes):
+            time = ratings.time
+            self._send(
+                "ratings",
+                rows,
+                **_ends(users, ratings.user[rows], items, ratings.item[rows]),
+                values=ratings.value[rows].tolist(),
+                times=[] if time is None else _known(time[rows], time[rows] == NO_TIME),
+                reviews=(ratings.review or [])[rows],
+                inferred=[]
+                if inferred is None
+                else _known(inferred[rows], np.isnan(inferred[rows])),
+            )
+
+    def _write_trust(self, users: list[str]) -> None:
+        trust = self._tables.trust
+        for rows in _batches(np.zeros(len(trust), np.int64)):
+            ends = _ends(users, trust.truster[rows], users, trust.trustee[rows])
+            self._send("trust", rows, **ends, weights=trust.weight[rows].tolist())
+
+    def _write_groups(self) -> None:
+        left = iter(self._tables.groups.items())
+        while some := dict(islice(left, 200)):
+            self._batch(partial(groups.add_members, groups=some))
+        for name, evenings in self._contents.history.items():
+            self._batch(partial(groups.add_evenings, group=name, evenings=evenings))
+
+
+def _known(values: Floats | Ints, missing: Any) -> list[Any]:
+    """A column for Cypher, with null in the gaps."""
+    return list(np.where(missing, np.array(None), values).tolist())

@@ -1,0 +1,123 @@
+"""The graph's questions, answered by Cypher."""
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from grouprec_graph.arrays import Floats, Ints, offsets
+from grouprec_graph.errors import not_found
+from grouprec_graph.graph import (
+    ANY_TAGS,
+    CONTACTS,
+    HEAVY,
+    LOTS,
+    MATCHES,
+    NO_KEYS,
+    WALK,
+    Circle,
+    Items,
+    People,
+    Tags,
+    no_reviews,
+)
+from grouprec_graph.store import profiles
+from grouprec_graph.store.connection import Run, StaleError
+from grouprec_graph.store.header import Header
+
+if TYPE_CHECKING:
+    from grouprec_graph.reviews import Dictionary, Inference
+
+
+class Neo4jGraph:
+    """The dataset as of one header. Whoever asks must check afterward that it still holds."""
+
+    def __init__(self, run: Run, header: Header, memo: dict[str, float] | None = None) -> None:
+        self.run: Run = partial(run, generation=header.generation)
+        self.header, self.summary = header, header.summary
+        self.memo = {} if memo is None else memo
+
+    def _people(self, ids: Sequence[str], packed: Sequence[bytes]) -> People:
+        return profiles.unpack(ids, packed, self.summary.keys)
+
+    def circle(self, members: Sequence[str], neighbors: int) -> Circle:
+        ask = partial(self.run, members=list(members))
+        found = ask("candidate_neighbors", neighbors=neighbors, walk=WALK, heavy=HEAVY)
+        near = {row[0]: row[1:] for row in found}
+        for member in members:
+            if member not in near:
+                raise not_found("user", member, self.names("user"), self.summary.where)
+        found = ask("trusted_raters", contacts=CONTACTS) if self.summary.trust else []
+        contacts = {row[0]: row[1:] for row in found}
+        own, facts, ids, packed, lengths, trusts, trusted = [], [], [], [], [], [], []
+        for member in members:
+            profile, keys, counts, totals, near_ids, near_packed = near[member]
+            known_ids, known_packed, given, got = contacts.get(member, ([], [], [], []))
+            own.append(profile)
+            facts += sorted(zip(keys, counts, totals, strict=True))
+            ids += near_ids + known_ids
+            packed += near_packed + known_packed
+            lengths += len(near_ids), len(known_ids)
+            trusts += [0.0] * len(near_ids) + given
+            trusted += [0.0] * len(near_ids) + got
+        people = self._people(members, own)
+        keys, counts, totals = np.array(facts).reshape(-1, 3).T
+        if not np.array_equal(keys, people.item):
+            raise StaleError
+        links = self._people(ids, packed), offsets(np.array(lengths))
+        return Circle(
+            people, counts.astype(np.int64), totals, *links, np.array(trusts), np.array(trusted)
+        )
+
+    def items(
+        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
+    ) -> Items:
+        wanted = {"keys": sorted(set(keys.tolist())), "popular": popular, "skip": skip.tolist()}
+        [[rows]] = self.run("items", **wanted, **tags._asdict())
+        table = np.array(sorted(rows), object).reshape(-1, 6)
+        key, raters, approval = table[:, [1, 3, 5]].T.astype(np.int64, order="C")
+        return Items(key, table[:, 0], table[:, 2], raters, table[:, 4].astype(float), approval)
+
+    def passing(self, keys: Ints, tags: Tags) -> Ints:
+        return np.array(self.run("passing", keys=keys.tolist(), **tags._asdict())[0][0], np.int64)
+
+    def raters(self, keys: Ints, also: Sequence[str] = ()) -> People:
+        [[ids, packed]] = self.run("item_raters", keys=keys.tolist(), also=list(also), heavy=HEAVY)
+        by_id = sorted(range(len(ids)), key=ids.__getitem__)
+        return self._people(ids, packed).rows(np.array(by_id, np.int64))
+
+    def medians(self, keys: Ints) -> Floats:
+        medians = dict(self.run("medians", keys=keys.tolist())[0][0])
+        return np.array([medians.get(key) for key in keys.tolist()], float)
+
+    def trusting_pairs(self, count: int) -> tuple[People, People]:
+        [row] = self.run("trusting_pairs", count=count, heavy=HEAVY, lots=LOTS)
+        return self._people(row[0], row[1]), self._people(row[2], row[3])
+
+    def inferred(self, people: People) -> Floats:
+        if not self.header.learned:
+            raise no_reviews(self.summary)
+        ids = people.ids()
+        stored = {user: rest for user, *rest in self.run("users", users=ids)[0][0]}
+        return np.concatenate([np.empty(0), *(profiles.inferred(*stored[user]) for user in ids)])
+
+    @cached_property
+    def dictionary(self) -> "Dictionary":
+        from grouprec_graph.reviews import Dictionary
+
+        return Dictionary.from_bytes(self.run("dictionary")[0][0])
+
+    def inferences(self, users: Sequence[str], item: int) -> "dict[str, Inference]":
+        rows = self.run("reviews", users=list(users), key=item)
+        return {user: self.dictionary.infer(review) for user, review in rows}
+
+    def keys(self, ids: Sequence[str]) -> dict[str, int]:
+        return dict(self.run("item_keys", ids=list(ids))[0][0])
+
+    def search(self, words: Sequence[str]) -> Items:
+        [[keys]] = self.run("search", words=list(words), limit=MATCHES)
+        return self.items(np.array(keys, np.int64))
+
+    def names(self, kind: Literal["user", "item", "tag"], holding: str = "") -> list[str]:
+        return sorted(self.run(f"{kind}_names", holding=holding)[0][0])
