@@ -1,0 +1,35 @@
+"""Lists for many groups at once."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from grouprec_graph.errors import GroupRecError, quoted
+from grouprec_graph.evenings import Party
+from grouprec_graph.graph import Graph
+from grouprec_graph.options import Options
+from grouprec_graph.results import Recommendation
+
+CHUNK = 100  # groups in one task
+
+
+def recommend(graph: Graph, party: Party, options: Options) -> Recommendation:
+    answer = party.ask(graph, options).recommend()
+    answer.group = party.name
+    return answer
+
+
+def recommend_each(graph: Graph, task: tuple[Sequence[Party], Options]) -> list[Recommendation]:
+    """A weight applies in the groups that its member is in."""
+    parties, options = task
+    answers = []
+    for party in parties:
+        own = {user: weight for user, weight in options.weights.items() if user in party.members}
+        try:
+            answers.append(
+                recommend(
+                    graph, party, replace(options, weights=own) if options.weights else options
+                )
+            )
+        except GroupRecError as error:
+            raise type(error)(f"Group {quoted(party.name or '')}: {error}") from None
+    return answers

@@ -1,0 +1,87 @@
+"""The commands for whole datasets."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from grouprec_graph.cli import render
+from grouprec_graph.cli.load import confirm_replace
+from grouprec_graph.cli.render import changed
+from grouprec_graph.cli.shared import Bounds, Format, FormatOption, Stored, Yes, option
+from grouprec_graph.cli.terminal import confirm
+from grouprec_graph.errors import quoted
+from grouprec_graph.safe_text import visible
+from grouprec_graph.sections import Section
+
+Folder = Annotated[Path, Argument(metavar="DIR")]
+
+
+def create(
+    scale: Annotated[
+        tuple[float, float], option(metavar="LOW HIGH", help="The rating scale. 1 1 is for likes.")
+    ],
+    dataset: Annotated[
+        str, Option(metavar="NAME", envvar="GROUPREC_GRAPH_DATASET", help="Its name.")
+    ] = "default",
+    form: FormatOption = Format.table,
+) -> None:
+    """Start a dataset with no data."""
+    with Stored().database() as database:
+        changed(database.create(dataset, scale), form)
+
+
+def datasets(form: FormatOption = Format.table) -> None:
+    """List the stored datasets."""
+    with Stored().database() as database:
+        found = [one.to_dict() for one in database.datasets()]
+    columns = ["name", "format", "revision", "users", "items", "ratings", "trust"]
+    rows = [[one[name] for name in columns] for one in found]
+    section = Section(
+        "", [name.capitalize() for name in columns], rows, "" if rows else "No datasets."
+    )
+    render.show(form, found, [section], [columns, *rows])
+
+
+def export(stored: Stored, folder: Folder) -> None:
+    """Write a whole dataset to a new or empty folder."""
+    with stored.connect() as recommender:
+        recommender.export(folder)
+        print(
+            visible(
+                f'Exported dataset "{recommender.dataset}" at {recommender.server} to {folder}.'
+            )
+        )
+
+
+def restore(
+    folder: Folder,
+    dataset: Annotated[str | None, option(metavar="NAME", help="Default: the name it had.")] = None,
+    replace: Annotated[bool, Option("--replace", help="Replace a dataset that exists.")] = False,
+    yes: Yes = False,
+    form: FormatOption = Format.table,
+) -> None:
+    """Store a dataset from an export."""
+    if replace:
+        confirm_replace("the same as the export's" if dataset is None else quoted(dataset), yes)
+    with Stored().database() as database:
+        changed(database.restore(folder, dataset, replace=replace), form)
+
+
+def refresh(
+    stored: Stored,
+    scale: Annotated[Bounds, option(metavar="LOW HIGH", help="A new rating scale.")] = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Learn the review dictionary anew, or change the scale."""
+    with stored.connect() as recommender:
+        changed(recommender.refresh(scale=scale), form)
+
+
+def drop(stored: Stored, yes: Yes = False, form: FormatOption = Format.table) -> None:
+    """Delete a dataset."""
+    with stored.database() as database:
+        recommender = database.open(stored.dataset)
+        name, ratings = recommender.dataset or "", recommender.stats().ratings
+        confirm(f"delete dataset {quoted(name)} ({ratings:,} ratings) at {recommender.server}", yes)
+        changed(database.drop(name), form)

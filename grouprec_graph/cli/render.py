@@ -1,0 +1,115 @@
+"""Results on stdout, as tables, JSON or CSV."""
+
+import csv
+import json
+import sys
+import textwrap
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from grouprec_graph.cli.shared import Format
+from grouprec_graph.safe_text import csv_cell, visible
+from grouprec_graph.sections import Section
+
+if TYPE_CHECKING:
+    from grouprec_graph.results import Change
+
+PIPED_WIDTH = 200
+
+
+def show(
+    form: Format,
+    data: Any,
+    sections: Sequence[Section],
+    rows: Sequence[Sequence[Any]] | None = None,
+) -> None:
+    """`data` is the JSON and `sections` the tables. The CSV is `rows`, else each section's."""
+    if form == Format.json:
+        print(json.dumps(data, indent=2))
+    elif form == Format.table:
+        tables(sections)
+    elif rows is not None:
+        write_csv(rows)
+    else:
+        for at, section in enumerate(one for one in sections if one.rows):
+            write_csv([*[[]] * bool(at), section.columns, *section.rows])
+
+
+def write_csv(rows: Iterable[Sequence[Any]]) -> None:
+    csv.writer(sys.stdout, lineterminator="\n").writerows(map(csv_cell, row) for row in rows)
+
+
+def number(value: float) -> str:
+    """Three significant digits, without exponents.
+
+    >>> number(1234.5), number(3.14159), number(0.0123456), number(0.0)
+    ('1,234', '3.14', '0.0123', '0')
+    """
+    if abs(value) >= 100 or abs(value) < 5e-7:
+        return f"{value + 0:,.0f}".replace("-0", "0")
+    return f"{value:.6f}" if abs(value) < 1e-4 else f"{value:#.3g}".rstrip(".")
+
+
+def _cell(value: object) -> str:
+    if isinstance(value, float):
+        return number(value)
+    if isinstance(value, int) and not isinstance(value, bool):
+        return f"{value:,}"
+    return "-" if value is None else visible(str(value))
+
+
+def tables(sections: Iterable[Section]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    width = None if sys.stdout.isatty() else PIPED_WIDTH
+    console = Console(markup=False, emoji=False, highlight=False, width=width)
+    for at, section in enumerate(sections):
+        if at:
+            print()
+        if section.title:
+            console.print(visible(section.title), style="bold")
+        if section.rows:
+            table = Table(
+                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
+            )
+            for column, cells in zip(section.columns, zip(*section.rows, strict=True), strict=True):
+                words = any(isinstance(cell, str) for cell in cells)
+                table.add_column(
+                    visible(column), justify="left" if words else "right", overflow="fold"
+                )
+            for row in section.rows:
+                table.add_row(*map(_cell, row))
+            with console.capture() as drawn:
+                console.print(table)
+            print(*(line.rstrip() for line in drawn.get().splitlines()), sep="\n")
+        if section.note:
+            print(
+                textwrap.fill(
+                    visible(section.note), min(console.width, 100), break_on_hyphens=False
+                )
+            )
+
+
+def changed(change: "Change", form: Format) -> None:
+    """Every write says which server and dataset it changed."""
+    where = f'Dataset "{change.dataset}" at {change.server}'
+    if form == Format.table:
+        print(visible(f"{change.message} {where}."))
+    else:
+        record(change.to_dict(), form)
+
+
+def record(data: dict[str, Any], form: Format) -> None:
+    """One flat result."""
+    cells = {name: _flat(value) for name, value in data.items()}
+    if form == Format.table:
+        for name, value in cells.items():
+            print(f"{name:<{max(map(len, cells)) + 2}}{_cell(value)}")
+    else:
+        show(form, data, [], [list(cells), list(cells.values())])
+
+
+def _flat(value: Any) -> Any:
+    return " to ".join(f"{end:g}" for end in value) if isinstance(value, list) else value

@@ -1,0 +1,92 @@
+"""What the command says on stderr: notes, progress bars and questions."""
+
+import json
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
+
+from grouprec_graph.errors import GroupRecError
+from grouprec_graph.progress import Progress
+from grouprec_graph.safe_text import visible
+
+if TYPE_CHECKING:
+    from grouprec_graph.tables import Report
+
+QUIET_SECONDS = 5  # between lines of progress, where stderr is no terminal
+
+
+def note(text: str) -> None:
+    print(visible(text), file=sys.stderr)
+
+
+class Bars(Progress):
+    def note(self, text: str) -> None:
+        note(text)
+
+    @contextmanager
+    def task(self, label: str, total: int | None = None) -> Iterator[Callable[[int], None]]:
+        if not sys.stderr.isatty():
+            yield _lines(label, total)
+            return
+        from rich import progress
+        from rich.console import Console
+
+        columns = progress.TextColumn("{task.description}", markup=False), progress.BarColumn()
+        with progress.Progress(
+            *columns,
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+        ) as bar:
+            task = bar.add_task(visible(label), total=total)
+            yield lambda done: bar.advance(task, done)
+
+
+def _lines(label: str, total: int | None) -> Callable[[int], None]:
+    done, last = 0, time.monotonic()
+
+    def advance(more: int) -> None:
+        nonlocal done, last
+        done += more
+        if total and time.monotonic() - last > QUIET_SECONDS:
+            note(f"{label}: {min(done / total, 1):.0%}")
+            last = time.monotonic()
+
+    return advance
+
+
+def show_report(report: "Report", brief: bool = False) -> None:
+    """What was read, merged, dropped and assumed. `brief` leaves out what was merely read."""
+    counts = [
+        f"{what}: {count:,}"
+        for what, count in report.counts.items()
+        if not (brief and "read" in what)
+    ]
+    for line in (*report.notes, *(["; ".join(counts)] if counts else [])):
+        note(line)
+
+
+def show_cypher(statement: str, parameters: dict[str, Any]) -> None:
+    """In the form that cypher-shell and Neo4j Browser take."""
+    values = (f"{name}: {json.dumps(value, default=_size)}" for name, value in parameters.items())
+    print(f":param {{{', '.join(values)}}}\n{statement.rstrip()};\n", file=sys.stderr)
+
+
+def _size(packed: bytes) -> str:
+    return f"<{len(packed)} bytes>"
+
+
+def confirm(action: str, yes: bool) -> None:
+    """Go on only with --yes, or a yes typed at a terminal."""
+    if yes:
+        return
+    if not sys.stdin.isatty():
+        raise GroupRecError(f"This would {action}. Add --yes to go ahead.")
+    import typer
+
+    if not typer.confirm(visible(f"This will {action}. Go ahead?"), err=True):
+        raise GroupRecError("Nothing was changed.")

@@ -1,0 +1,54 @@
+"""Questions from saved groups, whose past evenings shape the next."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from grouprec_graph import limits, titles
+from grouprec_graph.answers import Question
+from grouprec_graph.arrays import ratio
+from grouprec_graph.explain.item import with_item
+from grouprec_graph.graph import Graph
+from grouprec_graph.options import Options
+from grouprec_graph.results import Evening, Group
+from grouprec_graph.strategies.turns import turn_weights
+
+
+class Party(NamedTuple):
+    """Who is asking: some people, and the name and history of their saved group if they have one."""
+
+    members: Sequence[str]
+    name: str | None = None
+    history: Sequence[Evening] = ()
+
+    @classmethod
+    def of(cls, group: Group, guests: Sequence[str], absent: Sequence[str]) -> "Party":
+        present = list(dict.fromkeys([*group.without(absent), *guests]))
+        limits.check("members", len(present), limits.GROUP_SIZE)
+        return cls(present, group.name, group.history)
+
+    def ask(self, graph: Graph, options: Options, listing: bool = True) -> Question:
+        """Chosen items do not return, and under `fair` whoever gave way counts for more."""
+        if self.history and options.strategy == "fair":
+            turns = turn_weights(self.history, self.members)
+            weights = {
+                user: min(max(turn * options.weights.get(user, 1.0), 0.001), 1000)
+                for user, turn in turns.items()
+            }
+            options = replace(options, weights={**options.weights, **weights})
+        chosen = [evening.item for evening in self.history]
+        return Question(graph, self.members, options, chosen, listing)
+
+    def served_by(self, graph: Graph, item: str) -> tuple[str, dict[str, float]]:
+        """The item's id, and how well it serves each member, where their own best item is 1."""
+        [key] = titles.resolve(graph, [item])
+        question = self.ask(graph, Options())
+        scored = with_item(question, question.ranking()[0], key)
+        assert scored.relevance is not None
+        column = scored.slot[key]
+        served = np.sqrt(ratio(scored.relevance[:, column], scored.relevance.max(axis=1), 1))
+        return scored.items.id[column], dict(
+            zip(scored.members, served.round(6).tolist(), strict=True)
+        )

@@ -1,0 +1,1 @@
+"""Explanations, read from the same arrays that made the scores."""

@@ -1,0 +1,147 @@
+"""Why this item, or why not?"""
+
+import math
+
+import numpy as np
+
+from grouprec_graph import titles
+from grouprec_graph.answers import Question
+from grouprec_graph.arrays import Floats, Ints, defined
+from grouprec_graph.methods.base import Method
+from grouprec_graph.results import ItemExplanation, MemberView, Status, Term
+
+
+def with_item(question: Question, scored: Method, key: int) -> Method:
+    """The scored shortlist, with this item added if it is not on it."""
+    if scored.slot[key] >= 0:
+        return scored
+    return question.score(question.graph.items(np.append(scored.items.key, key)))
+
+
+def explain_item(question: Question, name: str) -> ItemExplanation:
+    [key] = titles.resolve(question.graph, [name])
+    shortlist, _ = question.ranking()
+    scored = with_item(question, shortlist, key)
+    column, opinion = int(scored.slot[key]), scored.opinion
+    terms = scored.terms(column) if not np.isnan(scored.score[column]) else []
+    terms.sort(key=lambda term: (-round(abs(term.contribution), 12), term.user or "", term.kind))
+    status, rank, verdict = _verdict(question, scored, column, scored is shortlist)
+    figures: list[float | None] = [None] * 4
+    if opinion:
+        parts = opinion.core, opinion.outside, opinion.disagreement, opinion.balance
+        figures = [defined(part[column]) for part in parts]
+    return ItemExplanation(
+        item=scored.items.id[column],
+        title=scored.items.title[column],
+        members=list(question.members),
+        method=question.options.method,
+        strategy=question.options.strategy_name,
+        status=status,
+        rank=rank,
+        verdict=verdict,
+        decided=_decided(scored, column),
+        reason=scored.reason(column),
+        score=defined(scored.score[column]),
+        rating=defined(scored.rating[column]),
+        members_rating=figures[0],
+        trusted_rating=figures[1],
+        disagreement=figures[2],
+        balance=figures[3],
+        views=_views(question, scored, column, terms),
+        trusted=opinion.trusted.of(column) if opinion else [],
+        terms=terms,
+        notes=question.notes(scored),
+    )
+
+
+def _views(question: Question, scored: Method, column: int, terms: list[Term]) -> list[MemberView]:
+    opinion, own = scored.opinion, scored.own_ratings()[:, column]
+    parts: dict[str | None, list[float]] = {}
+    for term in terms:
+        parts.setdefault(term.member, []).append(term.contribution)
+    views = {
+        member: MemberView(
+            member,
+            basis,
+            defined(opinion.predictions[at, column] if opinion else own[at]),
+            bool(own[at] == own[at]),
+            None if scored.correlation is None else int(scored.correlation[at]),
+            float(opinion.say[at, column]) if opinion and opinion.by_members else None,
+            math.fsum(parts[member]) if member in parts else None,
+        )
+        for at, (member, basis) in enumerate(zip(scored.members, scored.bases, strict=True))
+    }
+    return [views[member] for member in question.members]
+
+
+def _verdict(
+    question: Question, scored: Method, column: int, shortlisted: bool
+) -> tuple[Status, int | None, str]:
+    if objection := question.filters.objection(int(scored.items.key[column])):
+        return objection[0], None, f"It is not listed: {objection[1]}"
+    if scored.opinion and scored.vetoed[column]:
+        return "vetoed", None, "It is not listed: a member vetoes it."
+    order, n = scored.order(), question.options.n
+    rank = int((order == column).argmax()) + 1
+    if not shortlisted:
+        held = _held_back(scored, column, order[:n]) if rank > n else ""
+        verdict = "It is not listed: it drew too few votes for the shortlist."
+        return "not-shortlisted", None, f"{verdict} There it would rank {rank}.{held}"
+    if rank <= n:
+        return "listed", rank, f"It is number {rank} on the list."
+    held = _held_back(scored, column, order[:n])
+    return "outranked", rank, f"It ranks {rank}, and the list ends at {n}.{held}"
+
+
+def _held_back(scored: Method, column: int, listed: Ints) -> str:
+    """Names the member for whom the item falls furthest short of the list's last item."""
+    worth = scored.shares
+    if worth is None and scored.opinion and scored.opinion.by_members:
+        worth = scored.opinion.predictions
+    if worth is None or len(scored.members) < 2:
+        return ""
+    shortfall = np.nan_to_num(worth[:, listed[-1]] - worth[:, column])
+    if shortfall.max() <= 0:
+        return ""
+    last = scored.items.title[listed[-1]] or scored.items.id[listed[-1]]
+    return (
+        f" {_extreme(scored, shortfall)} holds it back most, compared with {last}, the last listed."
+    )
+
+
+def _extreme(scored: Method, values: Floats) -> str:
+    """The member with the highest value."""
+    return scored.members[int(np.nanargmax(values.round(12)))]
+
+
+def _decided(scored: Method, column: int) -> str:
+    opinion, strategy = scored.opinion, scored.options.strategy_name
+    if np.isnan(scored.score[column]):
+        return "Nobody could speak for it, so it has no score and ranks last."
+    if scored.options.method == "popular":
+        return "Everyone's ratings decided, the same for any group."
+    if opinion and opinion.pull[column] == 1:
+        return "Only people whom the members trust could speak for it, so they decided."
+    if opinion and opinion.by_members and strategy not in ("average", "fair"):
+        return _by_ratings(scored, opinion.predictions[:, column], opinion.say[:, column], column)
+    if scored.shares is None:
+        if strategy:
+            return "The mean of the members' predicted ratings decided."
+        return "The group counted as one person, and that person's neighbors decided."
+    shares = scored.shares[:, column]
+    if not shares.sum():
+        return "Nobody voted for it."
+    most = f"{_extreme(scored, shares)} has the largest part, {shares.max() / shares.sum():.0%}."
+    if strategy == "fair":
+        return f"Members count for more where the places above serve them less. {most}"
+    return f"The members' votes were added up. {most}"
+
+
+def _by_ratings(scored: Method, ratings: Floats, say: Floats, column: int) -> str:
+    assert scored.opinion
+    if scored.options.vetoes:
+        lowest = f"{_extreme(scored, -ratings)}'s {np.nanmin(ratings):.2f}"
+        side = "is below" if scored.vetoed[column] else "clears"
+        return f"The lowest rating, {lowest}, {side} the veto line of {scored.opinion.misery:g}."
+    who = " and ".join(f"{scored.members[at]} ({ratings[at]:.2f})" for at in say.nonzero()[0])
+    return f"Under {scored.options.strategy}, the members' rating is that of {who}."
