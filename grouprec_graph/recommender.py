@@ -129,6 +129,11 @@ class Recommender(Writer):
         twin._checks = False
         return twin
 
+    def ping(self) -> None:
+        """Raise `UnavailableError` unless Neo4j answers. It waits for no question and no write."""
+        if self._stored:
+            self._stored.connection.read_latest("header", dataset=self._stored.name)
+
     def _read(self, question: Callable[[Graph], T], chosen: Options | None = None) -> T:
         if self._replica and not (chosen and METHODS[chosen.method].needs_text):
             return self._replica.read(question, self._checks)
