@@ -27,7 +27,8 @@ def verdict(sample: Sample, labels: list[str]) -> tuple[str | None, str, Experim
         return None, words, gaps
     close = [label for label in others if not ((gap := rows[label][NDCG]) and gap.sign < 0)]
     if close:
-        words = f"{leader} leads ({score}), but its lead over {' and '.join(close)} is noise."
+        names = " and ".join(filter(None, [", ".join(close[:-1]), close[-1]]))
+        words = f"{leader} leads ({score}), but its lead over {names} is within noise."
         return None, words, gaps
     second = f"{sample[others[0], NDCG][0]:.3f} for {others[0]}"
     words = f"{leader} is best: {score} against {second}, and the difference is more than noise."

@@ -1,0 +1,133 @@
+"""The commands that study a dataset. None changes it."""
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+from grouprec_graph.cli import render
+from grouprec_graph.cli.shared import Format, FormatOption, Source, option
+from grouprec_graph.cli.terminal import Bars, note
+from grouprec_graph.errors import InputError
+from grouprec_graph.evaluation.findings import COLUMNS, Findings
+from grouprec_graph.evaluation.options import GROUP_KINDS, SPLITS
+from grouprec_graph.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
+
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
+Out = Annotated[Path | None, option(metavar="DIR", help="Also write CSV files and plots here.")]
+
+
+def _named(*names: str, among: Iterable[str], more: str = "") -> Any:
+    return option(*names, metavar="NAME", help=f"{', '.join(among)}. {more}")
+
+
+@dataclass
+class Running:
+    """How an experiment is drawn, and where it runs."""
+
+    seed: Seed = 0
+    workers: Annotated[int | None, option(metavar="N", help="Processes. Default: all cores.")] = (
+        None
+    )
+    scheduler: Annotated[
+        str | None, option(metavar="ADDRESS", help="Run on this Dask scheduler.")
+    ] = None
+
+
+@dataclass
+class Comparing:
+    """What `evaluate` compares, and on which groups."""
+
+    methods: Annotated[
+        list[str] | None,
+        _named("--method", among=METHODS, more="Repeat for more. Default: the usual ones."),
+    ] = None
+    strategies: Annotated[
+        list[str] | None,
+        _named("--strategy", among=STRATEGIES, more="Repeat for more. Default: average."),
+    ] = None
+    split: Annotated[str | None, _named(among=SPLITS, more="Default: random.")] = None
+    held_out: Annotated[
+        float | None, option(metavar="SHARE", help="Of the ratings. Default: 0.2.")
+    ] = None
+    group_kind: Annotated[
+        str | None, _named(among=GROUP_KINDS, more="Default: random, or own with --groups.")
+    ] = None
+    sizes: Annotated[
+        list[int] | None,
+        option("--size", metavar="N", help="Of a group. Repeat for more. Default: 2, 3, 4 and 6."),
+    ] = None
+    count: Annotated[int | None, option(metavar="N", help="Of groups. Default: 600.")] = None
+    n: Annotated[int, Option("-n", metavar="N", help="The length of each list.")] = 10
+    neighbors: Annotated[int | None, option(metavar="K", help="As for recommend.")] = None
+    similarity: Annotated[str | None, _named(among=SIMILARITIES)] = None
+    threshold: Annotated[str | None, _named(among=THRESHOLDS)] = None
+    balance: Annotated[str | None, _named(among=BALANCES)] = None
+    shortlist: Annotated[str | None, option(metavar="N|all", help="As for recommend.")] = None
+    misery: Annotated[float | None, option(metavar="RATING", help="As for recommend.")] = None
+
+    def keywords(self) -> dict[str, Any]:
+        """The library's keyword arguments."""
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        if self.shortlist and self.shortlist.isdecimal() and len(self.shortlist) < 20:
+            given["shortlist"] = int(self.shortlist)
+        return given
+
+
+def evaluate(
+    comparing: Comparing,
+    running: Running,
+    source: Source,
+    groups: Annotated[
+        Path | None, option(metavar="FILE", help="group,user: with --ratings, your own groups.")
+    ] = None,
+    out: Out = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Find out which method is best on this data."""
+    given = comparing.keywords() | asdict(running)
+    if groups and not source.ratings:
+        raise InputError("--groups goes with --ratings. For stored groups, give --group-kind own.")
+    if groups and given.setdefault("group_kind", "own") != "own":
+        raise InputError("--groups names the groups to judge, so leave out --group-kind.")
+    with source.open(groups) as recommender:
+        _show(recommender.evaluate(**given), out, form)
+
+
+def reproduce(
+    running: Running,
+    source: Source,
+    paper: Annotated[str, Argument(metavar="ngr|gritrust")],
+    count: Annotated[
+        int | None, option(metavar="N", help="Groups of each size. Default: the paper's.")
+    ] = None,
+    out: Out = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Run a paper's experiments, and check its claims."""
+    with source.open() as recommender:
+        _show(recommender.reproduce(paper, count=count, **asdict(running)), out, form)
+
+
+def _show(findings: Findings, out: Path | None, form: Format) -> None:
+    render.show(form, findings.to_dict(), findings.sections(), [COLUMNS, *findings.records()])
+    if out is not None:
+        note(f"Wrote {len(findings.write(out, Bars()))} files to {out}.")
+
+
+def analyze(
+    source: Source,
+    graphml: Annotated[
+        Path | None, option(metavar="FILE", help="Also write the network, as for Gephi.")
+    ] = None,
+    seed: Seed = 0,
+    form: FormatOption = Format.table,
+) -> None:
+    """Describe the trust network, and whom it can help."""
+    with source.open() as recommender:
+        analysis = recommender.analyze(graphml=graphml, seed=seed)
+    render.show(form, asdict(analysis), analysis.sections())
+    if graphml is not None:
+        note(f"Wrote {graphml}.")
