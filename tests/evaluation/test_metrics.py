@@ -55,7 +55,11 @@ def test_an_interval_has_the_normal_width_and_repeated_people_do_not_narrow_it()
 
 @pytest.mark.parametrize(
     ("count", "lead", "best", "words"),
-    [(200, 0.02, "a", "a is best"), (200, 0, None, "within noise"), (5, 0.5, None, "so few people")],
+    [
+        (200, 0.02, "a", "a is best"),
+        (200, 0, None, "within noise"),
+        (5, 0.5, None, "so few people"),
+    ],
 )
 def test_the_verdict_sees_a_small_paired_lead_and_no_more(count, lead, best, words):
     random = np.random.default_rng(0)
