@@ -49,13 +49,13 @@ def search(graph: Graph, text: str) -> tuple[Items, list[int]]:
     return found, sorted(range(len(found.key)), key=order)
 
 
-def resolve(graph: Graph, names: Sequence[str]) -> list[int]:
+def resolve(graph: Graph, names: Sequence[str], suggest: bool = True) -> list[int]:
     """The key of each item, named by its id or else by a title that only it has."""
     keys = graph.keys(names) if names else {}
-    return [keys[name] if name in keys else _by_title(graph, name) for name in names]
+    return [keys[name] if name in keys else _by_title(graph, name, suggest) for name in names]
 
 
-def _by_title(graph: Graph, name: str) -> int:
+def _by_title(graph: Graph, name: str, suggest: bool) -> int:
     where = graph.summary.where
     if not fold(name):
         raise NotFoundError(f"No item {quoted(name)}{where}.")
@@ -65,7 +65,7 @@ def _by_title(graph: Graph, name: str) -> int:
     if len(exact) == 1:
         return int(found.key[exact[0]])
     if not titled:
-        raise not_found("item", name, graph.names("item"), where)
+        raise not_found("item", name, graph.names("item") if suggest else (), where)
     choices = ", ".join(
         f"{quoted(found.title[column])} (id {quoted(found.id[column])})"
         for column in (exact or titled)[:5]
