@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grouprec_graph.cli import ask, data, demo, groups, load, private_db, write
+from grouprec_graph.cli import ask, data, demo, groups, load, private_db, serve, write
 from grouprec_graph.cli.bundles import unbundled
 
 
@@ -58,6 +58,7 @@ _add(
         "predict": ask.predict,
         "search": ask.search,
         "stats": ask.stats,
+        "serve": serve.serve,
         "rate": write.rate,
         "unrate": write.unrate,
         "trust": write.trust,

@@ -1,0 +1,120 @@
+"""An operation's fields: derived from its function and `Options`, and read from a request.
+
+Only names and types are checked here. Values are the library's to judge, in its own words.
+"""
+
+import inspect
+from collections.abc import Collection, Iterable
+from typing import Any, get_args, get_origin
+
+from fastapi import Request
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from starlette.requests import ClientDisconnect
+
+from grouprec_graph.errors import InputError, not_found, quoted
+from grouprec_graph.options import Options
+from grouprec_graph.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
+from grouprec_graph.service.failures import BodyTooLargeError
+from grouprec_graph.service.operations import Operation
+
+BODY_BYTES = 2**20
+_CHOICES: dict[str, Collection[str]] = {
+    "method": METHODS,
+    "strategy": STRATEGIES,
+    "similarity": SIMILARITIES,
+    "threshold": THRESHOLDS,
+    "balance": BALANCES,
+}
+
+
+class Fields:
+    def __init__(self, operation: Operation) -> None:
+        self._in_query = operation.verb == "GET"
+        _, *own = inspect.signature(operation.call).parameters.values()
+        options = inspect.signature(Options).parameters
+        declared: dict[str, Any] = {
+            one.name: _field(one)
+            for one in (*own, *(options[name] for name in operation.options))
+            if one.kind != one.VAR_KEYWORD
+        }
+        config = ConfigDict(extra="forbid", strict=not self._in_query)  # a query holds only text
+        self._model: type[BaseModel] = create_model(
+            operation.call.__name__, __config__=config, **declared
+        )
+
+    def openapi(self) -> dict[str, Any]:
+        schema = self._model.model_json_schema()
+        if not self._in_query:
+            content = {"application/json": {"schema": schema}}
+            return {"requestBody": {"required": True, "content": content}}
+        required = schema.get("required", ())
+        parameters = [
+            {"name": name, "in": "query", "required": name in required, "schema": part}
+            for name, part in schema["properties"].items()
+        ]
+        return {"parameters": parameters}
+
+    async def read(self, request: Request) -> dict[str, Any]:
+        """The keyword arguments that the request gives."""
+        try:
+            if self._in_query:
+                given = self._model.model_validate(_query(request))
+            elif request.scope["query_string"]:
+                raise InputError("This route takes its fields in a JSON body, not in the query.")
+            else:
+                given = self._model.model_validate_json(await _body(request))
+        except ValidationError as error:
+            raise InputError(self._fault(error)) from None
+        return {name: getattr(given, name) for name in given.model_fields_set}
+
+    def _fault(self, error: ValidationError) -> str:
+        faults = error.errors(include_url=False, include_input=False)
+        first = next((one for one in faults if one["type"] == "extra_forbidden"), faults[0])
+        if not first["loc"]:
+            return f"The body must be a JSON object. {first['msg']}."
+        name = str(first["loc"][0])
+        if first["type"] == "extra_forbidden":
+            return str(not_found("field", name[:80], self._model.model_fields))
+        if first["type"] == "missing":
+            return f"The field {quoted(name)} is required."
+        wanted = dict.fromkeys(one["msg"] for one in faults if one["loc"][0] == name)
+        return f"Field {quoted(name)}: {', or '.join(wanted).replace('Input', 'it')}."
+
+
+def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
+    kind, default = parameter.annotation, parameter.default
+    if get_origin(kind) is Iterable:  # which pydantic would check only as it is consumed
+        kind = list[get_args(kind)[0]]  # type: ignore[misc]
+    if default is parameter.empty:
+        return kind, ...
+    if parameter.name in _CHOICES:
+        choices: list[Any] = [*_CHOICES[parameter.name], *[None] * (default is None)]
+        return kind, Field(default, json_schema_extra={"enum": choices})
+    if isinstance(default, str | int | float | tuple):
+        return kind, default
+    return kind, Field(default_factory=lambda: None)  # the default stays the library's
+
+
+def _query(request: Request) -> dict[str, str]:
+    for name in request.query_params:
+        if len(request.query_params.getlist(name)) > 1:
+            raise InputError(f"The field {quoted(name)} is given more than once.")
+    return dict(request.query_params)
+
+
+async def _body(request: Request) -> bytearray:
+    """Counted as it arrives, since a chunked body states no length."""
+    _check_size(int(request.headers.get("content-length", 0)))
+    body = bytearray()
+    try:
+        async for chunk in request.stream():
+            body += chunk
+            _check_size(len(body))
+    except ClientDisconnect:
+        raise InputError("The body ended early.") from None
+    return body
+
+
+def _check_size(size: int) -> None:
+    if size > BODY_BYTES:
+        raise BodyTooLargeError(f"The body is too large. The limit is {BODY_BYTES:,} bytes.")

@@ -1,0 +1,107 @@
+// The explanation as a picture: members, those who speak for them, and the item.
+//
+// It is laid out in real pixels for the width at hand, so its text never shrinks.
+
+import { svg } from "./dom.js";
+import { flows } from "./flows.js";
+import { percent, rating, signed, titleOf } from "./format.js";
+
+const TOP = 26, ROW = 46, BOX = 38, THICKEST = 13, NARROW = 440;
+const ruler = document.createElement("canvas").getContext("2d");
+
+/** The text, cut to fit. */
+function fit(text, width, size) {
+  ruler.font = `600 ${size}px ${getComputedStyle(document.body).fontFamily}`;
+  if (ruler.measureText(text).width <= width) return text;
+  const letters = [...text].slice(0, 60);
+  while (letters.length > 1 && ruler.measureText(`${letters.join("")}…`).width > width) letters.pop();
+  return `${letters.join("")}…`;
+}
+
+function box(node, column, detail, attributes) {
+  const x = column.x + column.width / 2, room = column.width - 10;
+  return svg("g", attributes,
+    svg("title", {}, attributes["aria-label"]),
+    svg("rect", { x: column.x, y: node.y - BOX / 2, width: column.width, height: BOX, rx: 9 }),
+    svg("text", { x, y: node.y + (detail ? -2 : 4.5), class: "name" }, fit(node.label, room, 13)),
+    detail && svg("text", { x, y: node.y + 12, class: "detail" }, fit(detail, room + 6, 11)));
+}
+
+export function drawGraph(why, width, openPerson) {
+  const { members, sources } = flows(why);
+  const narrow = width < NARROW, radius = narrow ? 22 : 30;
+  const left = { x: 2, width: narrow ? 66 : Math.min(width * 0.19, 124) };
+  const middle = { width: narrow ? 108 : Math.min(width * 0.25, 160) };
+  const item = { x: width - radius - (narrow ? 2 : 22) };
+  middle.x = left.width + (item.x - radius - left.width - middle.width) * 0.56;
+  const body = Math.max(members.length, sources.length, 3) * ROW;
+  item.y = TOP + body / 2;
+  for (const nodes of [members, sources]) {
+    const step = Math.min(body / nodes.length, 1.7 * ROW);
+    nodes.forEach((node, at) => (node.y = item.y + (at - (nodes.length - 1) / 2) * step));
+  }
+
+  // Votes are shares of a whole. Ratings are moves from a baseline, which would dwarf them.
+  const asShares = why.score > 0 && why.terms.every((term) => term.contribution >= 0 && term.kind !== "baseline");
+  const amount = (value) => (asShares ? percent(value / why.score) : signed(value));
+  const measured = sources.filter(({ terms }) => terms[0]?.kind !== "baseline");
+  const largest = Math.max(...measured.map(({ value }) => Math.abs(value)), 0) || Math.abs(why.score) || 1;
+
+  const edges = [];
+  function edge(ends, kind, value, [x1, y1], [x2, y2]) {
+    const bend = (x1 + x2) / 2;
+    edges.push({ ends, path: svg("path", {
+      d: `M${x1},${y1} C${bend},${y1} ${bend},${y2} ${x2},${y2}`,
+      class: `edge ${kind}${value < 0 ? " against" : value === 0 ? " indirect" : ""}`,
+      "stroke-width": 1.25 + (THICKEST - 1.25) * Math.min(Math.abs(value) / largest, 1),
+    }) });
+  }
+  for (const source of sources) {
+    for (const [member, value] of source.edges) {
+      edge([member, source], source.kind, value, [left.x + left.width, member.y], [middle.x, source.y]);
+    }
+    const arrival = item.y + ((source.y - item.y) / body) * radius;
+    edge([source], source.kind, source.value, [middle.x + middle.width, source.y], [item.x - radius / 2, arrival]);
+  }
+  const light = (node) => () => {
+    for (const { ends, path } of edges) path.classList.toggle("faded", node !== null && !ends.includes(node));
+  };
+  const hover = (node) => ({ onpointerenter: light(node), onpointerleave: light(null) });
+
+  function memberBox(node) {
+    const detail = node.rating == null ? "" : `${node.seen ? "rated" : "about"} ${rating(node.rating)}`;
+    return box(node, left, detail,
+      { class: "node member", role: "img", "aria-label": `Member: ${node.label} ${detail}`, ...hover(node) });
+  }
+
+  function sourceBox(node) {
+    const detail = [node.detail, node.terms.length && amount(node.value)].filter(Boolean).join(" · ");
+    const shared = { class: `node source ${node.kind}`, ...hover(node) };
+    if (node.user === undefined) {
+      return box(node, middle, detail, { ...shared, role: "img", "aria-label": `${node.label}: ${detail}` });
+    }
+    return box(node, middle, detail, {
+      ...shared, role: "button", tabindex: 0, "aria-haspopup": "dialog",
+      "aria-label": `${node.label}, ${node.kind === "trust" ? "by trust" : "by similar taste"}: ${detail}`,
+      onfocus: light(node), onblur: light(null), onclick: () => openPerson(node.user),
+      onkeydown(event) {
+        if (event.key !== "Enter" && event.key !== " ") return;
+        event.preventDefault();
+        openPerson(node.user);
+      },
+    });
+  }
+
+  const heading = (x, text) => svg("text", { x, y: 12, class: "heading", "aria-hidden": "true" }, text);
+  return svg("svg", { width, height: TOP + body, role: "group", "aria-label": "Who makes up the score" },
+    heading(left.x + left.width / 2, "Members"),
+    heading(middle.x + middle.width / 2, "Who speaks"),
+    heading(item.x, "Item"),
+    svg("g", { "aria-hidden": "true" }, edges.map(({ path }) => path)),
+    members.map(memberBox),
+    sources.map(sourceBox),
+    svg("g", { class: "item", role: "img", "aria-label": `Item: ${titleOf(why)}` },
+      svg("circle", { cx: item.x, cy: item.y, r: radius }),
+      svg("text", { x: item.x, y: item.y + 6, class: "value" }, rating(why.rating) ?? "★"),
+      !narrow && svg("text", { x: item.x, y: item.y + radius + 17, class: "detail" }, fit(titleOf(why), 2 * radius + 44, 11))));
+}
