@@ -19,7 +19,8 @@ CALL (members, items, counts) {
   WITH outsider, sum(rarity) AS overlap
   WITH outsider, overlap, outsider.ratings AS ratings
   WHERE ratings <= $heavy AND NOT outsider IN members
-  WITH outsider, outsider.id AS id, overlap / sqrt(ratings * sqrt(ratings)) AS closeness
+  WITH outsider, outsider.id AS id,
+       toInteger(4096.0 * overlap / sqrt(ratings * sqrt(ratings))) AS closeness
   ORDER BY closeness DESC, id LIMIT $neighbors
   RETURN collect(id) AS ids, collect(outsider.profile) AS profiles
 }

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from grouprec_graph import limits, titles
-from grouprec_graph.arrays import Floats, Ints, defined
+from grouprec_graph.arrays import Ints, numbers
 from grouprec_graph.errors import InputError, quoted
 from grouprec_graph.filters import Filters
 from grouprec_graph.graph import Graph, Items
@@ -18,6 +18,7 @@ from grouprec_graph.registry import METHODS, STRATEGIES, load
 from grouprec_graph.results import ListedItem, PredictedItem, Prediction, Recommendation, Share
 from grouprec_graph.strategies.fair import served
 
+Facts = tuple[str, str | None, float | None, float | None, float | None, dict[str, float | None]]
 SHORTLIST = 50
 WIDEST = 20_000  # how far a shortlist grows in search of items that nobody vetoes
 
@@ -49,9 +50,8 @@ class Question:
         if scale.likes_only:
             for name, entries in ((options.method, METHODS), (options.strategy, STRATEGIES)):
                 if name and entries[name].needs_ratings:
-                    raise InputError(
-                        f'"{name}" needs ratings, and there are only likes{self.poll.summary.where}.'
-                    )
+                    where = self.poll.summary.where
+                    raise InputError(f'"{name}" needs ratings, and there are only likes{where}.')
 
     @cached_property
     def filters(self) -> Filters:
@@ -66,29 +66,32 @@ class Question:
         poll, options = self.poll, self.options
         wanted = poll.summary.items if options.shortlist == "all" else options.shortlist
         size = max(wanted or SHORTLIST, options.n)
+        least = size if wanted else options.n
         while True:
             found = self.filters.shortlist(member_weights(poll, options), size)
-            scored = self.score(self._method.narrow(poll, found, size))
+            scored = self.score(self._method.narrow(poll, found, least, size))
             order = scored.order()
-            if len(order) >= options.n or len(found.key) < size or size >= WIDEST:
+            exhausted = len(scored.items.key) < least or least >= WIDEST
+            if len(order) >= options.n or exhausted:
                 return scored, order
-            size = min(4 * size, WIDEST)
+            least = min(4 * least, WIDEST)
+            size = max(size, least)
 
     def recommend(self) -> Recommendation:
         options = self.options
         scored, order = self.ranking()
         listed = order[: options.n]
-        scores = _numbers(scored.score[listed])
+        scores = numbers(scored.score[listed])
         items = [
-            ListedItem(*facts, rank, scores[rank - 1], scored.reason(column))
+            ListedItem(*facts, rank + 1, scores[rank], scored.reason(column))
             for rank, (column, facts) in enumerate(
-                zip(listed.tolist(), self._facts(scored, listed), strict=True), 1
+                zip(listed.tolist(), self._facts(scored, listed), strict=True)
             )
         ]
         unknown = np.full(len(self.members), np.nan)
         levels = unknown if scored.relevance is None else served(scored.relevance, listed)
         parts = zip(
-            scored.members, scored.bases, scored.weights.tolist(), _numbers(levels), strict=True
+            scored.members, scored.bases, scored.weights.tolist(), numbers(levels), strict=True
         )
         shares = {part[0]: Share(*part) for part in parts}
         notes = self.notes(scored)
@@ -112,17 +115,20 @@ class Question:
         options = self.options
         return Prediction(list(self.members), options.method, options.strategy_name, items, notes)
 
-    def _facts(self, scored: Method, columns: Ints) -> list[tuple]:  # type: ignore[type-arg]
+    def _facts(self, scored: Method, columns: Ints) -> list[Facts]:
         """The fields of a `PredictedItem`, for each column."""
         items, opinion = scored.items, scored.opinion
         known = items.id[columns].tolist(), items.title[columns].tolist()
-        ratings = _numbers(scored.rating[columns])
+        ratings = numbers(scored.rating[columns])
         if opinion is None:
             return [(*row, None, None, {}) for row in zip(*known, ratings, strict=True)]
         spread = opinion.disagreement[columns].tolist(), opinion.balance[columns].tolist()
         by_member = [
-            dict(zip(scored.members, _numbers(column), strict=True))
-            for column in opinion.predictions.T[columns]
+            {
+                user: one if one == one else None
+                for user, one in zip(scored.members, row, strict=True)
+            }
+            for row in opinion.predictions.T[columns].tolist()
         ]
         return list(zip(*known, ratings, *spread, by_member, strict=True))
 
@@ -149,7 +155,3 @@ class Question:
                 "only raters who are close to a member can be neighbors."
             )
         return notes
-
-
-def _numbers(values: Floats) -> list[float | None]:
-    return list(map(defined, values.tolist()))

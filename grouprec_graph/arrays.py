@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
+from numba import njit
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
@@ -16,11 +17,12 @@ TOLERANCE = 1e-9  # what a comparison with a threshold allows
 
 
 def compiled(function: Function) -> Function:
-    """Compile a loop with Numba at its first call, and keep the machine code on disk."""
-    from numba import njit
+    """Compile a loop with Numba at its first call, and keep the machine code on disk.
 
-    options = {"cache": True, "nogil": True, "error_model": "numpy", "fastmath": {"reassoc"}}
-    return cast(Function, njit(**options)(function))
+    Numba renews that code only when the function's own file changes, and checks no index.
+    """
+    jit = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
+    return cast(Function, jit(function))
 
 
 def ranked(values: Floats) -> Ints:
@@ -29,26 +31,41 @@ def ranked(values: Floats) -> Ints:
     >>> ranked(np.array([0.3, np.nan, 0.1 + 0.2, 1.0]))
     array([3, 0, 2, 1])
     """
-    return (-values).round(PLACES).argsort(kind="stable")
+    keys = np.fmin(np.rint(values * -(10.0**PLACES)), np.inf)
+    if len(keys) < 500:
+        return keys.argsort(kind="stable")
+    order = keys.argsort()  # two vectorized sorts beat one stable sort on long arrays
+    keys = keys[order]
+    order[1:] += (keys[1:] != keys[:-1]).cumsum() << 32
+    order.sort()
+    return order & (2**32 - 1)
 
 
-def highest(values: Floats, count: int) -> Flags:
-    """Which values are among the `count` highest. A tie at the cut keeps all who share it.
+def distinct(values: Ints) -> Ints:
+    """Each value once, ascending. It is several times as fast as `np.unique`.
 
-    >>> highest(np.array([2.0, 1.0, 3.0, 2.0]), 2)
-    array([ True, False,  True,  True])
+    >>> distinct(np.array([3, 1, 3]))
+    array([1, 3])
     """
-    if len(values) <= count:
-        return np.ones(len(values), np.bool_)
-    parted = values.copy()
-    parted.partition(-count)
-    above: Flags = values >= parted[-count] * (1 - TOLERANCE)
-    return above
+    values = np.sort(values)
+    return np.concatenate([values[:1], values[1:][values[1:] != values[:-1]]])
 
 
-def ratio(above: Floats, below: Floats | Ints, otherwise: float = np.nan) -> Floats:
+def ratio(above: NDArray[Any], below: NDArray[Any], otherwise: float = np.nan) -> Floats:
     """above / below, or `otherwise` where below is 0."""
-    return np.divide(above, below, out=np.full(above.shape, otherwise, float), where=below != 0)
+    result = np.empty(above.shape)
+    result.fill(otherwise)
+    np.divide(above, below, out=result, where=below != 0)
+    return result
+
+
+def totals(group: Ints, values: NDArray[Any], groups: int) -> Floats:
+    """The sum of the values in each numbered group.
+
+    >>> totals(np.array([0, 2, 0]), np.array([1, 2, 3]), 4)
+    array([4., 0., 2., 0.])
+    """
+    return np.bincount(group, values, groups).astype(np.float64, copy=False)
 
 
 def offsets(lengths: Ints) -> NDArray[np.int64]:
@@ -58,7 +75,7 @@ def offsets(lengths: Ints) -> NDArray[np.int64]:
     array([0, 2, 2, 5])
     """
     bounds = np.zeros(len(lengths) + 1, np.int64)
-    lengths.cumsum(out=bounds[1:])
+    np.add.accumulate(lengths, out=bounds[1:])
     return bounds
 
 
@@ -69,10 +86,14 @@ def ranges(start: Ints, stop: Ints) -> Ints:
     array([5, 6, 0])
     """
     lengths = stop - start
-    positions: Ints = (stop - lengths.cumsum()).repeat(lengths)
+    positions: Ints = (stop - np.add.accumulate(lengths)).repeat(lengths)
     return positions + np.arange(len(positions))
 
 
 def defined(value: float) -> float | None:
     """A number for a result: None in place of NaN."""
     return None if value != value else float(value)
+
+
+def numbers(values: Floats) -> list[float | None]:
+    return [value if value == value else None for value in values.tolist()]

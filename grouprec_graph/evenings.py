@@ -17,7 +17,7 @@ from grouprec_graph.strategies.turns import turn_weights
 
 
 class Party(NamedTuple):
-    """Who is asking: some people, and the name and history of their saved group if they have one."""
+    """Who is asking: some people, and the name and history of any saved group of theirs."""
 
     members: Sequence[str]
     name: str | None = None

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from grouprec_graph import titles
-from grouprec_graph.arrays import Flags, Ints
+from grouprec_graph.arrays import Flags, Floats, Ints
 from grouprec_graph.errors import not_found, quoted
 from grouprec_graph.graph import ANY_TAGS, NO_KEYS, Items, Tags
 from grouprec_graph.methods.poll import Poll
@@ -51,14 +51,14 @@ class Filters:
             allowed[passing] = True
         return allowed
 
-    def shortlist(self, weights: np.ndarray, size: int) -> Items:
+    def shortlist(self, weights: Floats, size: int) -> Items:
         """The items that the vote puts forward, and as many popular ones to fill any gap."""
         poll, graph = self._poll, self._poll.graph
         skip = np.concatenate([self._seen, self._excluded, self._chosen])
         if self._only is not None:
             return graph.items(self._only[self._allowed(self._only, skip)[self._only]])
         again = self._seen_but_allowed
-        allowed = self._allowed(np.concatenate([poll.ballots[1], again]), skip)
+        allowed = self._allowed(np.concatenate([poll.ballots.key, again]), skip)
         keys = np.concatenate([poll.favorites(allowed, weights, size), again[allowed[again]]])
         return graph.items(keys, size, skip, self._tags)
 

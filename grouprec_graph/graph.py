@@ -7,7 +7,8 @@ appear at the edges and break ties.
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, NamedTuple, Protocol
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -43,7 +44,7 @@ class Summary:
     total: float
     keys: int
 
-    @property
+    @cached_property
     def mean(self) -> float:
         return self.total / self.ratings if self.ratings else self.scale.midpoint
 
@@ -75,7 +76,7 @@ class People(NamedTuple):
         """The arguments by which compiled loops take people."""
         return self.start, self.stop, self.item, self.value
 
-    def id(self, row: int) -> str:
+    def id(self, row: int | np.integer[Any]) -> str:
         return self.names[int(self.key[row])]
 
     def ids(self) -> list[str]:
@@ -106,8 +107,8 @@ class Circle(NamedTuple):
     `others` has a row for each link. Member u's candidate neighbors, closest first, are the rows
     from `bounds[2u]` up to `bounds[2u + 1]`; their trust contacts follow, up to `bounds[2u + 2]`.
 
-    closeness(u, v) = Σ ⌊4096 / c(i)^¼⌋ / n(v)^¾, over the walked items of u that v rated too,
-    where c(i) counts an item's raters and n(v) a person's ratings.
+    closeness(u, v) = ⌊4096 · Σ ⌊4096 / c(i)^¼⌋ / n(v)^¾⌋, over the walked items of u that v rated
+    too, where c(i) counts an item's raters and n(v) a person's ratings.
     """
 
     members: People  # packed
@@ -139,7 +140,8 @@ class Items(NamedTuple):
 
     def slots(self, keys: int) -> NDArray[np.int32]:
         """For every item key, its position here, or −1."""
-        slot = np.full(keys, -1, np.int32)
+        slot = np.empty(keys, np.int32)
+        slot.fill(-1)
         slot[self.key] = np.arange(len(self.key))
         return slot
 

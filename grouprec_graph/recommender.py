@@ -7,7 +7,7 @@ from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
 from grouprec_graph import batches, options, titles
-from grouprec_graph.arrays import defined, ratio
+from grouprec_graph.arrays import numbers, ratio
 from grouprec_graph.errors import InputError, not_found, quoted
 from grouprec_graph.evenings import Party
 from grouprec_graph.explain.item import explain_item
@@ -185,10 +185,11 @@ class Recommender(Writer):
             name = next(party.name for party in parties if user in party.members)
             raise not_found("user", user, tables.users, f", named in group {quoted(name or '')}")
         starts = range(0, len(parties), batches.CHUNK)
-        tasks = ((parties[at : at + batches.CHUNK], chosen) for at in starts)
+        tasks = [(parties[at : at + batches.CHUNK], chosen) for at in starts]
         graph = self._source.graph if isinstance(self._source, InMemory) else None
-        where = {"name": self.dataset, "graph": graph, "workers": workers, "scheduler": scheduler}
-        return chain.from_iterable(parallel.stream(batches.recommend_each, tables, tasks, **where))
+        where: dict[str, Any] = {"graph": graph, "workers": workers, "scheduler": scheduler}
+        done = parallel.stream(batches.recommend_each, tables, tasks, name=self.dataset, **where)
+        return chain.from_iterable(done)
 
     def predict(
         self,
@@ -260,8 +261,9 @@ class Recommender(Writer):
         def matches(graph: Graph) -> Matches:
             found, order = titles.search(graph, words)
             means = ratio(found.total, found.raters * (not graph.summary.scale.likes_only))
-            facts = found.id, found.title, found.raters.tolist(), list(map(defined, means))
-            return Matches([Match(*(fact[at] for fact in facts)) for at in order[:count]])
+            facts = zip(found.id, found.title, found.raters.tolist(), numbers(means), strict=True)
+            rows = [Match(*row) for row in facts]
+            return Matches([rows[at] for at in order[:count]])
 
         return self._read(matches)
 
@@ -286,7 +288,7 @@ class Recommender(Writer):
 
         tables = self._tables(text=False)
         if graphml is not None:
-            analytics.write_graphml(tables, graphml, seed=seed)
+            analytics.write_graphml(tables, os.fspath(graphml), seed=seed)
         return analytics.analyze(tables, seed=seed)
 
     def evaluate(self, **given: Any) -> "Evaluation":

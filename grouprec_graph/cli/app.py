@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from grouprec_graph.cli import ask, data, demo, groups, load, private_db, serve, write
+from grouprec_graph.cli import ask, data, demo, groups, load, private_db, research, serve, write
 from grouprec_graph.cli.bundles import unbundled
 
 
@@ -59,6 +59,9 @@ _add(
         "search": ask.search,
         "stats": ask.stats,
         "serve": serve.serve,
+        "evaluate": research.evaluate,
+        "reproduce": research.reproduce,
+        "analyze": research.analyze,
         "rate": write.rate,
         "unrate": write.unrate,
         "trust": write.trust,

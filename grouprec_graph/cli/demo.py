@@ -33,7 +33,7 @@ def demo(
     from grouprec_graph.readers import read_files
 
     files = {name: CLUB / f"{name}.csv" for name in TABLES}
-    tables = read_files(*files.values())
+    tables = read_files(files["ratings"], files["trust"], files["items"], files["groups"])
     with ExitStack() as stack:
         try:
             at = LocalServer().start(download=True, progress=Bars())

@@ -10,8 +10,7 @@ from numpy.random import Generator
 from grouprec_graph.arrays import Flags, Floats
 from grouprec_graph.errors import InputError
 from grouprec_graph.evaluation.splits import Group, Split
-from grouprec_graph.methods.loops import means
-from grouprec_graph.methods.similarity import FINE, Comparison
+from grouprec_graph.methods.similarity import FINE, Comparison, Panel
 
 CANDIDATES = 50  # for a similar or divergent group: this many close people, and as many at random
 ATTEMPTS = 10  # for each group wanted, since a draw can fail or repeat an earlier one
@@ -97,10 +96,10 @@ def _by_taste(split: Split, eligible: Flags, sign: int, random: Generator, size:
     near = close.others.key[: close.bounds[1]]
     rows = list(dict.fromkeys([*drawn.tolist(), *near[eligible[near]].tolist()]))
     people = graph.circle([users[row] for row in rows], 0).members
-    mean, total, chosen = means(*people.arrays), np.zeros(len(rows)), [0]
+    panel = Panel(people, people, summary, FINE)
+    total, chosen = np.zeros(len(rows)), [0]
     while len(chosen) < size:
-        last = people.rows(slice(chosen[-1], chosen[-1] + 1))
-        pairs = Comparison(last, people, mean, summary.scale, summary.keys, FINE)
+        pairs = Comparison(panel, chosen[-1])
         total += sign * (pairs.jaccard() if summary.scale.likes_only else _agreement(pairs))
         total[chosen] = -np.inf
         chosen.append(int(total.argmax()))

@@ -143,5 +143,7 @@ def _by_ratings(scored: Method, ratings: Floats, say: Floats, column: int) -> st
         lowest = f"{_extreme(scored, -ratings)}'s {np.nanmin(ratings):.2f}"
         side = "is below" if scored.vetoed[column] else "clears"
         return f"The lowest rating, {lowest}, {side} the veto line of {scored.opinion.misery:g}."
-    who = " and ".join(f"{scored.members[at]} ({ratings[at]:.2f})" for at in say.nonzero()[0])
+    who = " and ".join(
+        f"{scored.members[at]} ({ratings[at]:.2f})" for at in say.nonzero()[0].tolist()
+    )
     return f"Under {scored.options.strategy}, the members' rating is that of {who}."

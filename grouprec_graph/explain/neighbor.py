@@ -6,6 +6,7 @@ import numpy as np
 
 from grouprec_graph import titles
 from grouprec_graph.answers import Question
+from grouprec_graph.arrays import totals
 from grouprec_graph.errors import InputError
 from grouprec_graph.explain.item import with_item
 from grouprec_graph.graph import HEAVY, WALK, People
@@ -130,8 +131,8 @@ def _not_chosen(scored: Method, person: People, standing: Standing, column: int 
 
 def _bounds(scored: Method) -> list[str]:
     poll = scored.poll
-    edges = np.bincount(poll.own_owner, poll.circle.item_count, len(poll.members))
-    if not (bounded := [poll.members[at] for at in (edges > WALK).nonzero()[0]]):
+    edges = totals(poll.own_owner, poll.circle.item_count, len(poll.members))
+    if not (bounded := [poll.members[at] for at in (edges > WALK).nonzero()[0].tolist()]):
         return []
     return [
         f"Candidates for {', '.join(bounded)} were found through their rarest items only, "

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.arrays import Flags, Floats, Ints
+from grouprec_graph.arrays import PLACES, Flags, Floats, Ints, distinct, ranked
 from grouprec_graph.graph import ANY_TAGS, MATCHES, Items, Tags
 from grouprec_graph.titles import fold
 
@@ -25,24 +25,21 @@ class Order:
     def __init__(self, ids: Sequence[str | None]) -> None:
         self.position = {name: at for at, name in enumerate(ids) if name is not None}
         self.sorted = sorted(self.position)
+        self.at_rank = np.array([self.position[name] for name in self.sorted], np.int64)
         self.rank = np.full(len(ids), -1)
-        self.rank[[self.position[name] for name in self.sorted]] = np.arange(len(self.sorted))
+        self.rank[self.at_rank] = np.arange(len(self.sorted))
 
     def add(self, name: str) -> None:
         """Give the id the next position."""
         place = bisect.bisect(self.sorted, name)
         self.sorted.insert(place, name)
         self.position[name] = len(self.rank)
+        self.at_rank = np.insert(self.at_rank, place, len(self.rank))
         self.rank = np.append(self.rank + (self.rank >= place), place)
 
     def by_id(self, positions: Ints) -> Ints:
         """Each of these positions once, in the order of their ids."""
-        ranks = self.rank[positions]
-        order = ranks.argsort()
-        ranks = ranks[order]
-        first = np.ones(len(ranks), np.bool_)
-        first[1:] = ranks[1:] != ranks[:-1]
-        return positions[order[first]]
+        return self.at_rank[distinct(self.rank[positions])]
 
 
 class Catalog:
@@ -82,12 +79,12 @@ class Catalog:
 
     @cached_property
     def _by_approval(self) -> Ints:
-        keys = np.lexsort((self.order.rank, -self.approval))
-        return keys[self.order.rank[keys] >= 0]
+        keys = self.order.at_rank
+        return keys[ranked(self.approval[keys] / 10.0**PLACES)]
 
     @cached_property
     def _folded(self) -> list[tuple[str, int]]:
-        keys = [self.order.position[name] for name in self.order.sorted]
+        keys = self.order.at_rank.tolist()
         folded = [(fold(self.title[key] or self.id[key]), key) for key in keys]
         return sorted(folded, key=lambda pair: len(pair[0]))
 

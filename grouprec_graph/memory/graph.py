@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints, highest, offsets, ranges
+from grouprec_graph.arrays import Floats, Ints, offsets, ranges
 from grouprec_graph.errors import not_found
 from grouprec_graph.graph import (
     ANY_TAGS,
@@ -26,7 +27,7 @@ from grouprec_graph.graph import (
 )
 from grouprec_graph.memory.catalog import Catalog, Item, Order
 from grouprec_graph.memory.ragged import Ragged
-from grouprec_graph.memory.walk import closeness, ratings_of
+from grouprec_graph.memory.walk import RANK, closeness, ratings_of
 from grouprec_graph.tables import Tables, Trust
 
 if TYPE_CHECKING:
@@ -60,7 +61,7 @@ class MemoryGraph:
         summary = Summary(name, tables.scale, *sizes, float(ratings.value.sum()), len(items))
         lengths = np.bincount(ratings.user, minlength=len(tables.users))
         columns = [ratings.item.view(np.uint32), ratings.value]
-        profiles = Ragged(lengths, *(np.require(column, None, "CW") for column in columns))
+        profiles = Ragged(lengths, *(np.require(column, None, ["C", "W"]) for column in columns))
         described = (
             Item(key, item, tables.titles.get(item), tables.tags.get(item, ()))
             for key, item in enumerate(items)
@@ -86,9 +87,8 @@ class MemoryGraph:
 
     def _people(self, rows: Ints) -> People:
         profiles = self._profiles
-        return People(
-            self._users, rows, profiles.start[rows], profiles.stop[rows], *profiles.columns
-        )
+        start, stop = profiles.start[rows], profiles.stop[rows]
+        return People(self._users, rows, start, stop, *profiles.columns)
 
     def _rows(self, users: Sequence[str]) -> Ints:
         try:
@@ -100,44 +100,43 @@ class MemoryGraph:
         rows = self._rows(members)
         own = self._people(rows).packed()
         counts = self._catalog.raters[own.item]
-        outsider = np.ones(len(self._users), np.bool_)
-        outsider[rows] = False
-        links, trust = [], []
-        for at, row in enumerate(rows.tolist()):
-            run = slice(own.start[at], own.stop[at])
-            links += [self._nearest(own.item[run], counts[run], rows, neighbors), NO_KEYS]
+        spans = list(zip(own.start.tolist(), own.stop.tolist(), strict=True))
+        walks: list[Ints] = [own.item[start:stop] for start, stop in spans]
+        if counts.sum() > WALK:
+            walks = [self._walked(items) for items in walks]
+        links: list[Ints] = []
+        trust = []
+        for row, items in zip(rows.tolist(), walks, strict=True):
+            links += [self._nearest(items, rows, neighbors) if neighbors else NO_KEYS, NO_KEYS]
             if self._contacts.stop[row] > self._contacts.start[row]:
                 contacts, given, got = (column[:CONTACTS] for column in self._contacts[row])
-                kept = outsider[contacts]
-                links[-1] = contacts[kept]
-                trust.append((2 * at + 1, given[kept], got[kept]))
-        bounds = offsets(np.array([len(part) for part in links]))
-        trusts, trusted = np.zeros((2, bounds[-1]))
+                outside = (contacts[:, None] != rows).all(axis=1)
+                links[-1] = contacts[outside]
+                trust.append((len(links) - 1, given[outside], got[outside]))
+        bounds = [0, *accumulate(map(len, links))]
+        trusts, trusted = np.zeros(bounds[-1]), np.zeros(bounds[-1])
         for part, given, got in trust:
             run = slice(bounds[part], bounds[part + 1])
             trusts[run], trusted[run] = given, got
-        others = self._people(np.concatenate(links))
-        return Circle(own, counts, self._catalog.total[own.item], others, bounds, trusts, trusted)
+        others, totals = self._people(np.concatenate(links)), self._catalog.total[own.item]
+        return Circle(own, counts, totals, others, np.array(bounds), trusts, trusted)
 
-    def _nearest(self, items: Ints, counts: Ints, members: Ints, count: int) -> Ints:
-        if not count:
-            return NO_KEYS
-        if counts.sum() > WALK:
-            rarest = np.lexsort((self._catalog.order.rank[items], counts))
-            items = items[rarest[: max(1, (counts[rarest].cumsum() <= WALK).sum())]]
-        raters, profiles = self._raters, self._profiles
-        found, close = closeness(
-            items,
-            raters.start,
-            raters.stop,
-            *raters.columns,
-            profiles.start,
-            profiles.stop,
-            members,
-        )
-        best = highest(close, count).nonzero()[0]
-        found = found[best]
-        return found[np.lexsort((self._order.rank[found], -close[best]))[:count]]
+    def _walked(self, items: Ints) -> Ints:
+        counts = self._catalog.raters[items]
+        if counts.sum() <= WALK:
+            return items
+        rarest = np.lexsort((self._catalog.order.rank[items], counts))
+        return items[rarest[: max(1, (counts[rarest].cumsum() <= WALK).sum())]]
+
+    def _nearest(self, items: Ints, members: Ints, count: int) -> Ints:
+        raters, profiles, order = self._raters, self._profiles, self._order
+        edges = raters.start, raters.stop, raters.columns[0], profiles.start, profiles.stop
+        found = closeness(items, *edges, order.rank, members)
+        if len(found) > count:
+            found.partition(count)
+            found = found[:count]
+        found.sort()
+        return order.at_rank.take(found & RANK)
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
@@ -150,18 +149,17 @@ class MemoryGraph:
         return keys[self._catalog.passes(tags)[keys]]
 
     def raters(self, keys: Ints, also: Sequence[str] = ()) -> People:
-        found = np.zeros(len(self._users), np.bool_)
-        raters = self._raters
+        found, raters, order = np.zeros(len(self._users), np.bool_), self._raters, self._order
         found[raters.columns[0][ranges(raters.start[keys], raters.stop[keys])]] = True
         found[self._rows(also)] = True
-        people = self._people(self._order.by_id(found.nonzero()[0]))
-        return people.rows((people.counts <= HEAVY).nonzero()[0])
+        people = self._people(order.by_id(found.nonzero()[0]))
+        heavy = people.counts > HEAVY
+        return people.rows((~heavy).nonzero()[0]) if heavy.any() else people
 
     def medians(self, keys: Ints) -> Floats:
-        raters = self._raters
-        rows = raters.columns[0][ranges(raters.start[keys], raters.stop[keys])]
-        counts = self._catalog.raters[keys]
-        values = ratings_of(rows, keys.repeat(counts), *self._everyone.arrays)
+        raters, counts = self._raters, self._catalog.raters[keys]
+        edges = raters.start, raters.stop, raters.columns[0], *self._everyone.arrays
+        values = ratings_of(keys, *edges)
         bounds = offsets(counts).tolist()
         middle = np.full(len(keys), np.nan)
         for column in counts.nonzero()[0].tolist():
@@ -188,7 +186,7 @@ class MemoryGraph:
         draw = (self._lots[truster] + self._lots[trustee]) % LOTS * len(rank) + rank[trustee]
         lowest = np.full(len(rank), np.iinfo(np.int64).max)
         np.minimum.at(lowest, truster, draw)
-        return self._people(drawn), self._people(rank.argsort()[lowest[drawn] % len(rank)])
+        return self._people(drawn), self._people(self._order.at_rank[lowest[drawn] % len(rank)])
 
     @cached_property
     def _lots(self) -> Ints:

@@ -5,6 +5,8 @@ import numpy as np
 from grouprec_graph.arrays import Floats, Ints, compiled
 from grouprec_graph.graph import HEAVY
 
+RANK = 2**31 - 1
+
 
 @compiled
 def closeness(
@@ -14,40 +16,55 @@ def closeness(
     raters: Ints,
     start: Ints,
     stop: Ints,
+    rank: Ints,
     members: Ints,
-) -> tuple[Ints, Floats]:
-    """The outsiders who rated any of these items, and how close each is. See `Circle`."""
+) -> Ints:
+    """The outsiders who rated any of these items, as numbers that sort the closest first.
+
+    Each is −closeness (see `Circle`) in the high bits, and the rank of their id under RANK.
+    """
     overlap = np.zeros(len(start), np.int32)
     for member in members:
         overlap[member] = -(2**30)
-    met, count = np.empty(len(start) + 1, np.int64), 0
+    met, count = np.empty(len(start) + 1, np.uint32), np.uint64(0)
     for item in items:
         run = raters[raters_start[item] : raters_stop[item]]
         rarity = np.int32(4096 / np.sqrt(np.sqrt(len(run))))
-        for rater in run:
-            met[count] = rater
-            count += overlap[rater] == 0
-            overlap[rater] += rarity
-    close, kept = np.empty(count), 0
-    for at in range(count):
-        rater = met[at]
+        for at in range(len(run)):
+            before = overlap[run[at]]
+            met[count], overlap[run[at]] = run[at], before + rarity
+            count += np.uint64(before == 0)
+    found, kept = np.empty(count, np.int64), np.uint64(0)
+    for rater in met[:count]:
         ratings = float(stop[rater] - start[rater])
-        met[kept], close[kept] = rater, overlap[rater] / np.sqrt(ratings * np.sqrt(ratings))
-        kept += ratings <= HEAVY
-    return met[:kept], close[:kept]
+        close = int(4096.0 * overlap[rater] / np.sqrt(ratings * np.sqrt(ratings)))
+        found[kept] = rank[rater] - close * (RANK + 1)
+        kept += np.uint64(ratings <= HEAVY)
+    return found[:kept]
 
 
 @compiled
 def ratings_of(
-    rows: Ints, keys: Ints, start: Ints, stop: Ints, item: Ints, value: Floats
+    keys: Ints,
+    raters_start: Ints,
+    raters_stop: Ints,
+    raters: Ints,
+    start: Ints,
+    stop: Ints,
+    item: Ints,
+    value: Floats,
 ) -> Floats:
-    """The rating by each of these people of the item beside them, which they have rated."""
-    found = np.empty(len(rows))
-    for at in range(len(rows)):
-        low, length = start[rows[at]], stop[rows[at]] - start[rows[at]]
-        while length > 1:  # a profile is sorted by key
-            half = length // 2
-            low += half * (item[low + half] <= keys[at])
-            length -= half
-        found[at] = value[low]
+    """Every rating of each of these items, one item after another."""
+    size = 0
+    for key in keys:
+        size += raters_stop[key] - raters_start[key]
+    found, count = np.empty(size), 0
+    for key in keys:
+        for rater in raters[raters_start[key] : raters_stop[key]]:
+            low, length = start[rater], stop[rater] - start[rater]
+            while length > 1:  # a profile is sorted by key
+                half = length // 2
+                low += half * (item[low + half] <= key)
+                length -= half
+            found[count], count = value[low], count + 1
     return found

@@ -5,13 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.arrays import Flags, Floats, Ints, ranked, ratio
+from grouprec_graph.arrays import Flags, Floats, Ints, ranked
 from grouprec_graph.graph import Items, People
-from grouprec_graph.methods.loops import entries
+from grouprec_graph.methods.loops import table
 from grouprec_graph.methods.opinion import Opinion
 from grouprec_graph.methods.poll import NEIGHBORS, Poll
 from grouprec_graph.options import Options
 from grouprec_graph.results import Basis, Link, Term
+
+FADED = 0.01  # of the best item's squared votes
 
 
 class Standing(NamedTuple):
@@ -43,11 +45,16 @@ class Method(ABC):
         return NEIGHBORS if listing else 0
 
     @classmethod
-    def narrow(cls, poll: Poll, items: Items, size: int) -> Items:
-        """The shortlist, out of the items that the vote put forward: the best by votes."""
+    def narrow(cls, poll: Poll, items: Items, least: int, size: int) -> Items:
+        """The best `size` by votes, of the items that the vote put forward.
+
+        Past the first `least`, it stops where the votes fade away: an item that two people rated
+        would win on its predicted rating.
+        """
         nothing = np.zeros(len(poll.owner))
         sums, _ = poll.gather(items.slots(poll.summary.keys), len(items.key), nothing, nothing)
-        votes = poll.relevance(sums[:, :, 0] + poll.popularity(items), items).sum(axis=0)
+        votes = poll.relevance(sums[0] + poll.popularity(items), items).sum(axis=0)
+        size = min(size, max(int((votes >= FADED * votes.max(initial=0)).sum()), least))
         return items.columns(np.sort(by_size(votes)[:size]))
 
     @property
@@ -62,7 +69,7 @@ class Method(ABC):
     def order(self) -> Ints:
         """The columns from best to worst, without those that a member vetoes."""
         order = self._ranked()
-        return order[~self.vetoed[order]]
+        return order[~self.vetoed[order]] if self.options.vetoes else order
 
     def _ranked(self) -> Ints:
         return ranked(self.score)
@@ -91,21 +98,15 @@ class Method(ABC):
 
     def own_ratings(self) -> Floats:
         """Members × items, with NaN where the member has not rated the item."""
-        own = np.full((len(self.members), len(self.items.key)), np.nan)
-        members = self.poll.circle.members
-        column = self.slot[members.item]
-        rated = (column >= 0).nonzero()[0]
-        own[self.poll.own_owner[rated], column[rated]] = members.value[rated]
-        return own
+        return table(*self.poll.circle.members.arrays, self.slot, len(self.items.key))
 
     def ratings_by(self, people: People, column: int) -> Floats:
         """Each of these people's rating of one item, or NaN."""
-        room = np.zeros(len(self.items.key), np.int64)
-        room[column] = len(people.key)
-        rows, _, values = entries(np.arange(len(people.key)), *people.arrays, self.slot, room)
-        ratings = np.full(len(people.key), np.nan)
-        ratings[rows] = values
-        return ratings
+        return table(*people.arrays, self.alone(column), 1)[:, 0]
+
+    def alone(self, column: int) -> Ints:
+        """Slots for one item only."""
+        return np.where(self.slot == column, np.int32(0), np.int32(-1))
 
     def at_large(self, column: int) -> str:
         """A reason that rests on everyone's ratings."""
@@ -114,7 +115,7 @@ class Method(ABC):
             return "Nobody has rated it yet."
         if self.scale.likes_only:
             return f"{people(raters)} liked it."
-        mean = ratio(self.items.total, self.items.raters)[column]
+        mean = self.items.total[column] / raters
         return f"{people(raters)} rated it, {mean:.1f} out of {self.scale.high:g} on average."
 
 

@@ -12,7 +12,6 @@ from grouprec_graph.methods.member_ratings import MemberRatings
 from grouprec_graph.methods.opinion import Opinion
 from grouprec_graph.methods.poll import NEIGHBORS, Poll
 from grouprec_graph.methods.virtual_user import virtual_user
-from grouprec_graph.methods.vote_loops import vote
 from grouprec_graph.options import Options
 from grouprec_graph.results import Basis, Link, Term
 from grouprec_graph.strategies.fair import fair_shares
@@ -20,6 +19,7 @@ from grouprec_graph.strategies.fair import fair_shares
 LIKING = 3.0  # a prediction one whole scale above a member's usual multiplies their part by e³
 VERDICT = 6.0  # likewise for how far the strategy and trusted outsiders move the group's rating
 CAUTION = 0.5  # a lone, fully trusted outsider counts for two thirds
+NEWCOMER = 3.0  # a newcomer's best item counts at most this many times as much as any other's
 SEEN = 0.2  # a member's vote for an item that they rated, as a share of all their votes' length
 
 
@@ -35,32 +35,33 @@ class Blend(Method):
     def __init__(self, poll: Poll, items: Items, options: Options) -> None:
         super().__init__(poll, items, options)
         self._model = model = MemberRatings(poll)
-        sums, self._fans = poll.gather(self.slot, len(items.key), model.agreement, model.center)
-        self._popularity = poll.popularity(items)
-        self._votes = sums[:, :, 0] + self._popularity
-        lift = model.lift(sums[:, :, 1], sums[:, :, 2], items)
-        usual = model.usual[:, None]
+        sums, fans = poll.gather(self.slot, len(items.key), model.agreement, model.center)
+        self._fans, self._popularity = fans[1:].T, poll.popularity(items)
+        self._votes = sums[0] + self._popularity
+        lift = model.lift(sums[1], sums[2], items)
+        expected = np.minimum(
+            np.maximum(model.usual[:, None] + lift, self.scale.low), self.scale.high
+        )
         self._own = self.own_ratings()
-        self._objection: Floats | float = 0.0
+        self._objection: Floats | float = 0.0  # of the members who have seen it and think it poor
         if (seen := self._own == self._own).any():
-            member, ratings = seen.nonzero()[0], self._own[seen]
-            floor, bar = (bars[member].tolist() for bars in poll.bars(poll.own_mean))
-            votes = list(map(vote, ratings.tolist(), floor, bar))
-            self._votes[seen] = SEEN * poll.loudness[member] * votes
+            member = seen.nonzero()[0]
+            expected[seen] = ratings = self._own[seen]
+            self._votes[seen] = SEEN * poll.own_votes(member, ratings)
             lift[seen] = ratings - model.usual[member]
             self._objection = np.minimum(lift * seen, 0).sum(axis=0)
-        span = self.scale.span
-        self.relevance = poll.relevance(self._votes, items) * np.exp(LIKING / span * lift)
+        liking = np.exp(LIKING / self.scale.span * lift)
+        self.relevance = poll.relevance(self._votes, items) * liking
 
         circle = poll.circle
         self.correlation = virtual_user(circle.members, self.scale, options.threshold).correlation
-        self.rating = np.full(len(items.key), np.nan)
-        if not self.scale.likes_only:
-            predictions = np.where(seen, self._own, (usual + lift).clip(*self.scale))
+        if self.scale.likes_only:
+            self.rating = np.full(len(items.key), np.nan)
+        else:
             say = self.weights * (self.correlation + 1) / (poll.counts + 2)
             rule = options.balance or "lvtp-mean"
             self.opinion = Opinion(
-                poll, items, self.slot, options, predictions, say, rule, caution=CAUTION
+                poll, items, self.slot, options, expected, say, rule, caution=CAUTION
             )
             self.rating = self.opinion.rating
 
@@ -69,13 +70,18 @@ class Blend(Method):
         return options.neighbors or NEIGHBORS
 
     @classmethod
-    def narrow(cls, poll: Poll, items: Items, size: int) -> Items:
+    def narrow(cls, poll: Poll, items: Items, least: int, size: int) -> Items:
         return items
 
     @cached_property
     def shares(self) -> Floats:
         """Members × items: each member's part of each score."""
         relevance = self.relevance
+        if 0 < np.count_nonzero(self.poll.counts) < len(self.members):
+            newcomer = self.poll.counts == 0
+            best = relevance.max(axis=1, initial=0)
+            ceiling = np.where(newcomer, NEWCOMER * best[~newcomer].max(), np.inf)
+            relevance = relevance * np.minimum(ratio(ceiling, best, 1), 1)[:, None]
         if self.opinion is not None:
             plain = self.weights @ self.opinion.predictions / self.weights.sum()
             moved = VERDICT * (self.rating - plain) + LIKING * self._objection
@@ -99,8 +105,8 @@ class Blend(Method):
     def terms(self, column: int) -> list[Term]:
         """Each member's part of the score, split among their voters in proportion to the votes."""
         poll, model, others = self.poll, self._model, self.poll.circle.others
-        alone = np.where(self.slot == column, 0, -1).astype(np.int32)
-        votes = poll.gather(alone, 1, model.agreement, model.center, by_link=True)[0][:, 0, 0]
+        sums, _ = poll.gather(self.alone(column), 1, model.agreement, model.center, by_link=True)
+        votes = sums[0, :, 0]
         worth = ratio(self.shares[:, column], self._votes[:, column], 0)
         own, ratings = self._own[:, column], self.ratings_by(others, column)
         terms = [
@@ -125,8 +131,7 @@ class Blend(Method):
         return terms
 
     def reason(self, column: int) -> str:
-        _, neighbors, trusted, both = self._fans[:, column].tolist()
-        neighbors, trusted = neighbors + both, trusted + both
+        neighbors, trusted = self._fans[column].tolist()
         if neighbors and trusted:
             return (
                 f"It was liked by {people(neighbors)} with tastes like yours "

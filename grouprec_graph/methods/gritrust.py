@@ -1,13 +1,14 @@
 """GRITrust (Fang et al., 2018; every formula reconstructed), and its union with NGR."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from grouprec_graph.arrays import Floats
 from grouprec_graph.graph import Items, People
 from grouprec_graph.methods.base import Method, Standing, people
-from grouprec_graph.methods.neighbors import Crowd, Estimate, K
+from grouprec_graph.methods.neighbors import Crowd, Estimate, K, count_neighbors
 from grouprec_graph.methods.ngr import Ngr, compared
 from grouprec_graph.methods.opinion import Opinion
 from grouprec_graph.methods.poll import Poll
@@ -84,16 +85,15 @@ class Gritrust(Method):
                 )
         return terms
 
-    def _neighbor_count(self, column: int) -> int:
-        heard = (self.opinion.say[:, column] > 0) & np.isnan(self._own[:, column])
-        rows = [self.estimates[at].neighbors(column).tolist() for at in heard.nonzero()[0]]
-        return len(set[int | None]().union(*rows))
+    @cached_property
+    def _neighbor_counts(self) -> list[int]:
+        return count_neighbors(self.estimates, (self.opinion.say > 0) & np.isnan(self._own))
 
     def reason(self, column: int) -> str:
         opinion, sources = self.opinion, []
         if np.isnan(self.rating[column]):
             return "Nobody with tastes like yours, and nobody you trust, has rated it."
-        if neighbors := self._neighbor_count(column):
+        if neighbors := self._neighbor_counts[column]:
             sources.append(f"{people(neighbors)} with tastes like yours")
         if opinion.pull[column]:
             trusted = {rated.user for rated in opinion.trusted.of(column)}
@@ -123,8 +123,9 @@ class NgrTrust(Gritrust):
     def _core_terms(self, column: int) -> list[Term]:
         return self.ngr.terms(column)
 
-    def _neighbor_count(self, column: int) -> int:
-        return self.ngr.neighbor_count(column)
+    @cached_property
+    def _neighbor_counts(self) -> list[int]:
+        return self.ngr.neighbor_counts
 
     def standing(self, person: People, column: int | None) -> Standing:
         return self.ngr.standing(person, column)

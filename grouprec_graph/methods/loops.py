@@ -84,3 +84,14 @@ def entries(
                 who[count], where[count], what[count] = row, column, values[at]
                 count += 1
     return who[:count], where[:count], what[:count]
+
+
+@compiled
+def table(start: Ints, stop: Ints, item: Ints, value: Floats, slot: Ints, columns: int) -> Floats:
+    """People × slots: their ratings, or NaN."""
+    ratings = np.full((len(start), columns), np.nan)
+    for row in range(len(start)):
+        for entry in range(start[row], stop[row]):
+            if slot[item[entry]] >= 0:
+                ratings[row, slot[item[entry]]] = value[entry]
+    return ratings

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints
+from grouprec_graph.arrays import Floats, Ints, compiled
 from grouprec_graph.graph import Items
 from grouprec_graph.methods.loops import overlaps
 from grouprec_graph.methods.poll import Poll
@@ -12,36 +12,79 @@ from grouprec_graph.methods.similarity import pearson
 ITEM_DAMPING, MEMBER_DAMPING, NEIGHBOR_DAMPING, OVERLAP_DAMPING = 15.0, 3.5, 6.0, 5.0
 ITEM_WEIGHT = 0.7  # of the item's own bias, beside neighbors whose agreement is at most 1 each
 ANYONE = 0.001  # the agreement of a neighbor who shows none
-TRUSTED = 0.3  # what full trust adds to agreement
-SHARP = 2.0
+TRUSTED = 0.01  # what full trust adds to agreement
 
 
 class MemberRatings:
-    """p(u,i) = usual(u) + (Σ_v s·(r(v,i) − center(v)) + ITEM_WEIGHT·bias(i)) / (Σ_v s + ITEM_WEIGHT)
+    """p(u,i) = usual(u) + (Σ s·(r(v,i) − center(v)) + ITEM_WEIGHT·bias(i)) / (Σ s + ITEM_WEIGHT)
 
-    s, the agreement, is the square of the positive Pearson correlation, shrunk for small overlaps.
+    The sums run over the member's circle. s, the agreement, is the square of the positive Pearson
+    correlation, shrunk for small overlaps.
     """
 
     def __init__(self, poll: Poll) -> None:
         circle, self._mean = poll.circle, poll.summary.mean
         own, others = circle.members, circle.others
-        residual = own.value - self._mean - self._bias(circle.item_total, circle.item_count)
-        offset = np.bincount(poll.own_owner, residual, len(poll.members))
-        self.usual: Floats = self._mean + offset / (poll.counts + MEMBER_DAMPING)
-        self.center = self._center(poll.mean, others.counts)
-        mine = *own.arrays, self._center(poll.own_mean, poll.counts), circle.bounds[::2].copy()
-        sums = overlaps(*mine, *others.arrays, self.center, poll.summary.keys)
+        facts = circle.item_total, circle.item_count, self._mean
+        self.usual = _usual(own.start, own.stop, own.value, *facts)
+        self.center = _centers(others.start, others.stop, poll.mean, self._mean)
+        mine = *own.arrays, _centers(own.start, own.stop, poll.own_mean, self._mean)
+        bounds = circle.bounds[::2].copy()
+        sums = overlaps(*mine, bounds, *others.arrays, self.center, poll.summary.keys)
         self.pearson = pearson(sums)
-        shrunk = np.maximum(self.pearson, 0) * sums[0] / (sums[0] + OVERLAP_DAMPING)
-        self.agreement: Floats = ANYONE + shrunk**SHARP + TRUSTED * poll.trust
-
-    def _bias(self, total: Floats, raters: Ints) -> Floats:
-        return (total - raters * self._mean) / (raters + ITEM_DAMPING)
-
-    def _center(self, mean: Floats, counts: Ints) -> Floats:
-        return self._mean + (mean - self._mean) * counts / (counts + NEIGHBOR_DAMPING)
+        self.agreement = _agreement(self.pearson, sums[0])
+        if poll.trust is not None:
+            self.agreement += TRUSTED * poll.trust
 
     def lift(self, residuals: Floats, agreement: Floats, items: Items) -> Floats:
         """Members × items: p(u,i) − usual(u), from the two sums that `Poll.gather` gives."""
-        bias = self._bias(items.total, items.raters)
-        return (residuals + ITEM_WEIGHT * bias) / (agreement + ITEM_WEIGHT)
+        return _lift(residuals, agreement, items.total, items.raters, self._mean)
+
+
+@compiled
+def _bias(total: float, raters: int, overall: float) -> float:
+    return (total - raters * overall) / (raters + ITEM_DAMPING)
+
+
+@compiled
+def _usual(
+    start: Ints, stop: Ints, value: Floats, total: Floats, raters: Ints, overall: float
+) -> Floats:
+    """What each member gives an average item."""
+    usual = np.zeros(len(start))
+    for row in range(len(start)):
+        for entry in range(start[row], stop[row]):
+            usual[row] += value[entry] - overall - _bias(total[entry], raters[entry], overall)
+        usual[row] = overall + usual[row] / (stop[row] - start[row] + MEMBER_DAMPING)
+    return usual
+
+
+@compiled
+def _centers(start: Ints, stop: Ints, mean: Floats, overall: float) -> Floats:
+    center = np.empty(len(start))
+    for row in range(len(start)):
+        count = stop[row] - start[row]
+        center[row] = overall + (mean[row] - overall) * count / (count + NEIGHBOR_DAMPING)
+    return center
+
+
+@compiled
+def _agreement(correlation: Floats, shared: Floats) -> Floats:
+    agreement = np.empty(len(shared))
+    for row in range(len(shared)):
+        shrunk = max(correlation[row], 0) * shared[row] / (shared[row] + OVERLAP_DAMPING)
+        agreement[row] = ANYONE + shrunk * shrunk
+    return agreement
+
+
+@compiled
+def _lift(
+    residuals: Floats, agreement: Floats, total: Floats, raters: Ints, overall: float
+) -> Floats:
+    lift = np.empty(residuals.shape)
+    for column in range(len(total)):
+        prior = ITEM_WEIGHT * _bias(total[column], raters[column], overall)
+        for row in range(len(lift)):
+            weight = agreement[row, column] + ITEM_WEIGHT
+            lift[row, column] = (residuals[row, column] + prior) / weight
+    return lift

@@ -5,27 +5,28 @@ from functools import cached_property
 
 import numpy as np
 
-from grouprec_graph.arrays import PLACES, Flags, Floats, Ints, ranked, ratio
+from grouprec_graph.arrays import PLACES, Flags, Floats, Ints, distinct, ranked, ratio, totals
 from grouprec_graph.graph import Items, People
-from grouprec_graph.methods.loops import entries, means
+from grouprec_graph.methods.loops import entries
 from grouprec_graph.methods.poll import Poll
-from grouprec_graph.methods.similarity import FINE, Comparison
+from grouprec_graph.methods.similarity import FINE, Comparison, Panel
 from grouprec_graph.results import Term
 
 K = 50
 HUB = 1_500  # of an item with more raters, only those close to a member are candidates
 CLOSE = 3_000  # how many count as close, shared out among the members
+KEPT = 12
 
 
-class Crowd:
-    """The candidate neighbors for some items, sorted by id, and the members to compare them with."""
+class Crowd(Panel):
+    """The candidate neighbors for some items, sorted by id, and the members."""
 
     def __init__(
         self, poll: Poll, members: People, others: People, hub: Flags, close: Flags, steps: int
     ) -> None:
-        self.poll, self.members, self.others = poll, members, others
-        self.hub, self.close, self._steps = hub, close, steps
-        self.mean = means(*others.arrays)
+        super().__init__(members, others, poll.summary, steps)
+        self.poll, self.hub, self.close = poll, hub, close
+        self._compared: dict[int, Comparison] = {}
 
     @classmethod
     def of(cls, poll: Poll, items: Items) -> "Crowd":
@@ -50,11 +51,12 @@ class Crowd:
     def member_rows(self) -> list[int | None]:
         return [self.row(member) for member in self.poll.members]
 
-    def compare(self, member: int, others: People | None = None) -> Comparison:
-        """One member against the crowd, or against other people."""
-        people, mean = (others, means(*others.arrays)) if others else (self.others, self.mean)
-        own, summary = self.members.rows(slice(member, member + 1)), self.poll.summary
-        return Comparison(own, people, mean, summary.scale, summary.keys, self._steps)
+    def compare(self, member: int) -> Comparison:
+        """The first few comparisons are kept, since `ngr-trust` needs each twice."""
+        comparison = self._compared.get(member) or Comparison(self, member)
+        if len(self._compared) < KEPT:
+            self._compared[member] = comparison
+        return comparison
 
 
 class Estimate:
@@ -73,7 +75,7 @@ class Estimate:
         k: int,
     ) -> None:
         self.crowd, self.similarity, self.baseline, self._slot = crowd, similarity, baseline, slot
-        eligible = similarity.round(PLACES) > 0
+        eligible = similarity > 0.5 / 10**PLACES
         eligible[[row for row in barred if row is not None]] = False
         rows = eligible.nonzero()[0]
         self._order = rows[ranked(similarity[rows])]
@@ -81,10 +83,8 @@ class Estimate:
         self.row, self.column, self.value = self._choose(np.full(columns, k))
         weight = similarity[self.row]
         self._moves = weight * (self.value - crowd.mean[self.row])
-        self._total = np.bincount(self.column, weight, columns)
-        self._unclipped = baseline + ratio(
-            np.bincount(self.column, self._moves, columns), self._total
-        )
+        self._total = totals(self.column, weight, columns)
+        self._unclipped = baseline + ratio(totals(self.column, self._moves, columns), self._total)
         self.rating: Floats = self._unclipped.clip(*crowd.poll.summary.scale)
 
     def _choose(self, room: Ints) -> tuple[Ints, Ints, Floats]:
@@ -95,15 +95,12 @@ class Estimate:
         near = entries(
             order[crowd.close[order]], *crowd.others.arrays, self._slot, room * crowd.hub
         )
-        rows, columns, values = (np.concatenate(parts) for parts in zip(found, near, strict=True))
-        return rows, columns, values
-
-    def neighbors(self, column: int) -> Ints:
-        return self.row[self.column == column]
+        rows, columns = np.append(found[0], near[0]), np.append(found[1], near[1])
+        return rows, columns, np.append(found[2], near[2])
 
     def rank(self, row: int | None, column: int | None) -> int | None:
         """A person's place by similarity: among the item's candidates, or in the whole crowd."""
-        order = self._order
+        order: Ints = self._order
         if column is not None:
             order = self._choose(len(order) * (np.arange(len(self.rating)) == column))[0]
         places = (order == row).nonzero()[0]
@@ -119,3 +116,15 @@ class Estimate:
         if clipped := float(self.rating[column] - self._unclipped[column]):
             terms.append(Term("clipping", None, member, share * clipped))
         return terms
+
+
+def count_neighbors(estimates: list[Estimate], heard: Flags) -> list[int]:
+    """For each item, the different people behind it, in the estimates that are heard on it."""
+    people = len(estimates[0].similarity)
+    pairs = [
+        (one.column * people + one.row)[says[one.column]]
+        for one, says in zip(estimates, heard, strict=True)
+    ]
+    starts = np.arange(heard.shape[1] + 1) * people
+    counts: list[int] = np.diff(distinct(np.concatenate(pairs)).searchsorted(starts)).tolist()
+    return counts

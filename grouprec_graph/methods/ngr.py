@@ -1,15 +1,16 @@
 """NGR and its relatives (Nam, 2023): the group as a virtual user, with neighbors of its own."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from grouprec_graph.arrays import Floats, defined, ratio
 from grouprec_graph.graph import Items, People
 from grouprec_graph.methods.base import Method, Standing, people
-from grouprec_graph.methods.neighbors import Crowd, Estimate, K
+from grouprec_graph.methods.neighbors import Crowd, Estimate, K, count_neighbors
 from grouprec_graph.methods.poll import Poll
-from grouprec_graph.methods.similarity import star_steps
+from grouprec_graph.methods.similarity import Comparison, Panel, star_steps
 from grouprec_graph.methods.virtual_user import virtual_user
 from grouprec_graph.options import Options
 from grouprec_graph.results import Link, Term
@@ -55,11 +56,12 @@ class Ngr(Method):
             for term in estimate.terms(column, say, None)
         ]
 
-    def neighbor_count(self, column: int) -> int:
-        return len({row for one in self.estimates for row in one.neighbors(column).tolist()})
+    @cached_property
+    def neighbor_counts(self) -> list[int]:
+        return count_neighbors(self.estimates, self._say > 0)
 
     def reason(self, column: int) -> str:
-        if not (count := self.neighbor_count(column)):
+        if not (count := self.neighbor_counts[column]):
             return "Nobody with tastes like yours has rated it."
         return (
             f"Going by {people(count)} with tastes like yours, "
@@ -72,7 +74,7 @@ class Ngr(Method):
 
     def standing(self, person: People, column: int | None) -> Standing:
         estimate, links, total = self.estimates[0], [], 0.0
-        for at, member in enumerate(self.members):
+        for at in range(len(self.members)):
             links.append(compared(estimate.crowd, at, self._seen_as(person), self.measure))
             links[-1].correlation = int(self.correlation[at])
             total += self.correlation[at] * (links[-1].similarity or 0)
@@ -81,7 +83,7 @@ class Ngr(Method):
 
 
 def compared(crowd: Crowd, member: int, person: People, measure: str) -> Link:
-    comparison = crowd.compare(member, person)
+    comparison = Comparison(Panel(crowd.members, person, crowd.summary, crowd.steps), member)
     parts = {name: float(part[0]) for name, part in comparison.parts(measure).items()}
     similarity = float(comparison.similarity(measure)[0])
     return Link(crowd.poll.members[member], similarity=similarity, parts=parts)

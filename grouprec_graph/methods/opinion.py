@@ -3,9 +3,11 @@
 Steps 2 to 7 of GRITrust (Fang et al., 2018; reconstructed), which `blend` shares.
 """
 
+from functools import cached_property
+
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled, ratio, totals
 from grouprec_graph.graph import Items
 from grouprec_graph.methods import balance
 from grouprec_graph.methods.loops import entries
@@ -23,27 +25,31 @@ class Trusted:
         self._poll, self._shape = poll, (len(poll.members), columns)
         circle = poll.circle
         links = circle.trusts.nonzero()[0]
-        room = np.full(columns, len(links))
+        room = np.zeros(columns, np.int64) + len(links)
         self.link, self.column, self.value = entries(links, *circle.others.arrays, slot, room)
-        self.member, self.trust = poll.owner[self.link], circle.trusts[self.link]
-        self.total_trust = self._by_member(self.trust)
 
-    def _by_member(self, values: Floats) -> Floats:
-        members, columns = self._shape
-        cells = self.member * columns + self.column
-        return np.bincount(cells, values, members * columns).reshape(self._shape).astype(float)
+    @cached_property
+    def total_trust(self) -> Floats:
+        """Members × items: the summed trust in those who rated the item."""
+        return self._by_member(1.0)
+
+    def _by_member(self, values: Floats | float) -> Floats:
+        (members, columns), poll = self._shape, self._poll
+        cells = poll.owner[self.link] * columns + self.column
+        weighted = poll.circle.trusts[self.link] * values
+        return totals(cells, weighted, members * columns).reshape(self._shape)
 
     def means(self) -> Floats:
         """Members × items: the trust-weighted mean, or NaN."""
-        return ratio(self._by_member(self.trust * self.value), self.total_trust)
+        return ratio(self._by_member(self.value), self.total_trust)
 
     def of(self, column: int) -> list[TrustedRating]:
         poll = self._poll
         return [
             TrustedRating(
-                poll.members[self.member[at]],
+                poll.members[poll.owner[self.link[at]]],
                 poll.circle.others.id(self.link[at]),
-                float(self.trust[at]),
+                float(poll.circle.trusts[self.link[at]]),
                 float(self.value[at]),
             )
             for at in (self.column == column).nonzero()[0]
@@ -80,29 +86,43 @@ class Opinion:
         self.disagreement = balance.disagreement(predictions)
         self.balance = _balance(rule, predictions, poll, items)
         self.misery = scale.midpoint if options.misery is None else options.misery
-        self.vetoed = (predictions < self.misery - TOLERANCE).any(axis=0) & options.vetoes
+        self.vetoed = np.zeros(len(items.key), np.bool_)
+        if options.vetoes:
+            self.vetoed[:] = (predictions < self.misery - TOLERANCE).any(axis=0)
 
         self.trusted = Trusted(poll, slot, len(items.key))
-        self.outside, self.outside_say = np.full(len(items.key), np.nan), 0 * self.say
+        self.outside, self.outside_say = self.core + np.nan, np.zeros(self.say.shape)
         self.pull, self.rating = np.zeros(len(items.key)), self.core  # pull is λ as applied
         if len(self.trusted.link):
             heard = self.trusted.means()
             if caution:
                 heard += (predictions - heard) * caution / (caution + self.trusted.total_trust)
             self.outside, self.outside_say = combine(strategy, heard, weights)
-            no_core, no_outside = np.isnan(self.core), np.isnan(self.outside)
-            self.pull = np.where(no_outside, 0, np.where(no_core, 1, self.balance))
-            mixed = self.core + self.pull * (self.outside - self.core)
-            self.rating = np.where(no_outside, self.core, np.where(no_core, self.outside, mixed))
+            self.pull, self.rating = _mix(self.core, self.outside, self.balance)
+
+
+@compiled
+def _mix(core: Floats, outside: Floats, balance: Floats) -> tuple[Floats, Floats]:
+    pull, rating = np.zeros(len(core)), core.copy()
+    for column in range(len(core)):
+        if np.isnan(outside[column]):
+            continue
+        if np.isnan(core[column]):
+            pull[column], rating[column] = 1, outside[column]
+        else:
+            pull[column] = balance[column]
+            rating[column] += balance[column] * (outside[column] - core[column])
+    return pull, rating
 
 
 def _balance(rule: str, predictions: Floats, poll: Poll, items: Items) -> Floats:
     if rule == "lvd":
         return balance.lambda_via_disagreement(predictions)
     scale = poll.summary.scale
-    standard: Floats | float = scale.midpoint
-    if rule == "lvtp-mean":
+    if rule == "lvtp-mid":
+        standard = np.full(len(items.key), scale.midpoint)
+    elif rule == "lvtp-mean":
         standard = ratio(items.total, items.raters)
-    elif rule == "lvtp-median":
+    else:
         standard = poll.graph.medians(items.key)
     return balance.lambda_via_two_parties(predictions, standard, scale.span)

@@ -22,7 +22,7 @@ class Popular(Method):
         return 0
 
     @classmethod
-    def narrow(cls, poll: Poll, items: Items, size: int) -> Items:
+    def narrow(cls, poll: Poll, items: Items, least: int, size: int) -> Items:
         return items
 
     @property

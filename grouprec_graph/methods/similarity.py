@@ -1,19 +1,26 @@
 """The four similarities between a member and other people. K is the items that both rated."""
 
+from functools import cached_property, reduce
+
 import numpy as np
 
 from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled, ratio
-from grouprec_graph.graph import People
-from grouprec_graph.methods.loops import overlaps
+from grouprec_graph.graph import People, Summary
+from grouprec_graph.methods.loops import means, overlaps
 from grouprec_graph.scale import Scale
 
 FINE = 100  # steps across the scale: enough to keep any usual scale's levels apart
 
 
+@compiled
 def pearson(sums: Floats) -> Floats:
     """Σ_K xy / √(Σ_K x² · Σ_K y²) from `overlaps`, or 0 where that is undefined."""
-    xy, xx, yy = sums[3:]
-    return ratio(xy, np.sqrt(xx * yy) * (np.minimum(xx, yy) > TOLERANCE**2), 0)
+    correlation = np.zeros(sums.shape[1])
+    for row in range(len(correlation)):
+        xy, xx, yy = sums[3, row], sums[4, row], sums[5, row]
+        if min(xx, yy) > TOLERANCE**2:
+            correlation[row] = xy / np.sqrt(xx * yy)
+    return correlation
 
 
 def star_steps(scale: Scale) -> int:
@@ -28,53 +35,64 @@ def star_steps(scale: Scale) -> int:
 
 
 @compiled
-def _shared_levels(
-    own: Floats,
-    start: Ints,
-    stop: Ints,
-    item: Ints,
-    value: Floats,
-    low: float,
-    step: float,
-    steps: int,
+def _histograms(
+    start: Ints, stop: Ints, value: Floats, low: float, step: float, place: Ints, places: int
 ) -> Floats:
-    """Σ_h (√P_u(h) − √P_v(h))² for each other person v, where P is the share at each level."""
-    mine, theirs, apart = np.zeros(steps + 1), np.zeros(steps + 1), np.zeros(len(start))
-    levels, used = np.empty(steps + 1, np.int64), 0
-    for row in range(-1, len(start)):
-        values = own if row < 0 else value[start[row] : stop[row]]
-        for rating in values:
-            level = int((rating - low) / step + 0.5 - TOLERANCE)  # the nearest, or the lower
-            theirs[level] += 1
-            if row < 0 and theirs[level] == 1:
-                levels[used] = level
-                used += 1
-        elsewhere = len(values)
-        for level in levels[:used]:
-            root = np.sqrt(theirs[level] / len(values))
-            elsewhere -= int(theirs[level])
-            if row < 0:
-                mine[level] = root
-            else:
-                apart[row] += (mine[level] - root) ** 2
-            theirs[level] = 0
-        if row >= 0:
-            apart[row] += elsewhere / len(values)
-    return apart
+    """√P for each person, with each level of the scale counted at its `place`."""
+    roots, per_step = np.zeros((len(start), places)), 1 / step
+    for row in range(len(start)):
+        values, own = value[start[row] : stop[row]], roots[row]
+        for at in range(len(values)):  # the nearest level, or the lower of two
+            own[place[np.uint32((values[at] - low) * per_step + 0.5 - TOLERANCE)]] += 1
+        share = 1 / max(len(values), 1)
+        for at in range(places):
+            own[at] = np.sqrt(own[at] * share)
+    return roots
+
+
+@compiled
+def _hellinger(own: Floats, others: Floats) -> Floats:
+    alike = np.zeros(len(others))
+    for row in range(len(others)):
+        apart = both = 0.0
+        for at in range(len(own)):
+            apart += (own[at] - others[row, at]) ** 2
+            both += own[at] * others[row, at]
+        alike[row] = 1 - np.sqrt(apart / 2) if both else 0.0
+    return alike
+
+
+class Panel:
+    """The members and some other people, with what all comparisons between them share."""
+
+    def __init__(self, members: People, others: People, summary: Summary, steps: int) -> None:
+        self.members, self.others, self.summary, self.steps = members, others, summary, steps
+        self.own_mean, self.mean = means(*members.arrays), means(*others.arrays)
+
+    @cached_property
+    def histograms(self) -> tuple[Floats, Floats]:
+        """Of the members and the others. Levels that no member uses can share one place."""
+        scale, members, others = self.summary.scale, self.members, self.others
+        grid = scale.low, scale.span / self.steps
+        levels = np.arange(self.steps + 1, dtype=np.uint32)
+        own = _histograms(members.start, members.stop, members.value, *grid, levels, len(levels))
+        used = own.any(axis=0)
+        place = (used.cumsum() * used).astype(np.uint32)
+        rest = *grid, place, int(used.sum()) + 1
+        return (
+            _histograms(members.start, members.stop, members.value, *rest),
+            _histograms(others.start, others.stop, others.value, *rest),
+        )
 
 
 class Comparison:
-    """One member against many people, with each part of the similarity worked out on demand."""
+    """One member against the others, with each part of the similarity worked out on demand."""
 
-    def __init__(
-        self, member: People, others: People, mean: Floats, scale: Scale, keys: int, steps: int
-    ) -> None:
-        self._member, self._others, self._scale, self._steps = member, others, scale, steps
-        self._own = member.ratings(0)[1]
-        own_mean = np.array([self._own.sum() / max(len(self._own), 1)])
-        self._gap = own_mean - mean
-        bounds = np.array([0, len(mean)])
-        self._sums = overlaps(*member.arrays, own_mean, bounds, *others.arrays, mean, keys)
+    def __init__(self, panel: Panel, member: int) -> None:
+        self._panel, self._member = panel, member
+        one, bounds = slice(member, member + 1), np.array([0, len(panel.mean)])
+        own = *panel.members.rows(one).arrays, panel.own_mean[one]
+        self._sums = overlaps(*own, bounds, *panel.others.arrays, panel.mean, panel.summary.keys)
 
     def pearson(self) -> Floats:
         return pearson(self._sums)
@@ -82,22 +100,20 @@ class Comparison:
     def jaccard(self) -> Floats:
         """|K| / the number of items that either rated."""
         shared = self._sums[0]
-        return ratio(shared, len(self._own) + self._others.counts - shared, 0)
+        own = self._panel.members.counts[self._member]
+        return ratio(shared, own + self._panel.others.counts - shared, 0)
 
     def msd(self) -> Floats:
         """1 − the mean over K of ((r(u,i) − r(v,i)) / (high − low))², or 0 where K is empty."""
-        shared, x, y, xy, xx, yy = self._sums
-        squares = xx - 2 * xy + yy + self._gap * (2 * (x - y) + shared * self._gap)
-        return 1 - ratio(squares / self._scale.span**2, shared, 1)
+        panel, (shared, x, y, xy, xx, yy) = self._panel, self._sums
+        gap = panel.own_mean[self._member] - panel.mean
+        squares = xx - 2 * xy + yy + gap * (2 * (x - y) + shared * gap)
+        return 1 - ratio(squares / panel.summary.scale.span**2, shared, 1)
 
     def hellinger(self) -> Floats:
         """Hg = 1 − √(½ Σ_h (√P_u(h) − √P_v(h))²), or 0 against someone with no ratings."""
-        scale, steps = self._scale, self._steps
-        apart = _shared_levels(
-            self._own, *self._others.arrays, scale.low, scale.span / steps, steps
-        )
-        both_rate = (self._others.counts > 0) & (len(self._own) > 0)
-        return np.where(both_rate, 1 - np.sqrt(apart / 2), 0)
+        own, others = self._panel.histograms
+        return _hellinger(own[self._member], others)
 
     def parts(self, name: str) -> dict[str, Floats]:
         """The measures that make up this similarity."""
@@ -106,5 +122,5 @@ class Comparison:
 
     def similarity(self, name: str) -> Floats:
         """One measure, or for `copc-hg` (reconstructed): ½ · pearson + ½ · (Hg + jaccard)."""
-        total: Floats = np.add.reduce(list(self.parts(name).values()))
-        return total / 2 if name == "copc-hg" else total
+        parts = self.parts(name)
+        return reduce(np.add, parts.values()) / 2 if name == "copc-hg" else parts[name]

@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled
 from grouprec_graph.graph import People
-from grouprec_graph.methods.loops import means
 from grouprec_graph.scale import Scale
 
 
@@ -23,15 +22,37 @@ def virtual_user(members: People, scale: Scale, threshold: str | None) -> Virtua
     corr(g,u) counts the items of u that u and g both like or both dislike. To like is to rate at
     or above one's own mean, or with the threshold "fixed", the scale's midpoint.
     """
-    counts = members.counts
-    owner, weight = np.arange(len(counts)).repeat(counts), counts.repeat(counts)
-    rated = np.sort(members.item)
-    item = np.append(rated[:1], rated[1:][rated[1:] != rated[:-1]])
-    column = item.searchsorted(members.item)
-    value = np.bincount(column, weight * members.value) / np.bincount(column, weight)
-    mean = float(value.sum()) / len(value) if len(value) else np.nan
-    fixed = threshold == "fixed"
-    own_bar = scale.midpoint if fixed else means(*members.arrays)[owner]
-    group_likes = value >= (scale.midpoint if fixed else mean) - TOLERANCE
-    agrees = (members.value >= own_bar - TOLERANCE) == group_likes[column]
-    return VirtualUser(item, value, mean, np.bincount(owner, agrees, len(counts)).astype(float))
+    bar = scale.midpoint if threshold == "fixed" else np.nan
+    return VirtualUser(*_merge(*members.arrays, members.item.argsort(kind="stable"), bar))
+
+
+@compiled
+def _merge(
+    start: Ints, stop: Ints, item: Ints, value: Floats, by_item: Ints, bar: float
+) -> tuple[Ints, Floats, float, Floats]:
+    size, column = np.empty(len(item)), np.empty(len(item), np.int64)
+    for member in range(len(start)):
+        for entry in range(start[member], stop[member]):
+            size[entry] = stop[member] - start[member]
+    items, sums, sizes = np.empty(len(item), np.uint32), np.zeros(len(item)), np.zeros(len(item))
+    count, total = 0, 0.0
+    for entry in by_item:
+        count += count == 0 or items[count - 1] != item[entry]
+        column[entry], items[count - 1] = count - 1, item[entry]
+        sums[count - 1] += size[entry] * value[entry]
+        sizes[count - 1] += size[entry]
+    for at in range(count):
+        sums[at] /= sizes[at]
+        total += sums[at]
+    mean, correlation = total / count, np.zeros(len(start))
+    for member in range(len(start)):
+        own = 0.0
+        for entry in range(start[member], stop[member]):
+            own += value[entry]
+        own_bar, group_bar = (
+            (bar, bar) if bar == bar else (own / (stop[member] - start[member]), mean)
+        )
+        for entry in range(start[member], stop[member]):
+            likes = value[entry] >= own_bar - TOLERANCE
+            correlation[member] += likes == (sums[column[entry]] >= group_bar - TOLERANCE)
+    return items[:count], sums[:count], mean, correlation

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
@@ -51,7 +51,7 @@ def _ends(sources: list[str], source: Ints, targets: list[str], target: Ints) ->
 
 
 class Generation:
-    """`inferred` has each rating as read from its review, or NaN; or is None without a dictionary."""
+    """`inferred` has each rating as read from its review, or NaN. It needs a dictionary."""
 
     def __init__(self, connection: Connection, contents: Contents, inferred: Floats | None) -> None:
         self._connection, self._contents, self._inferred = connection, contents, inferred
@@ -127,7 +127,7 @@ class Generation:
             ends = [
                 width * (end - bounds[rows.start]) for end in bounds[rows.start : rows.stop + 1]
             ]
-            return [packed[start:stop] for start, stop in zip(ends, ends[1:], strict=False)]
+            return [packed[start:stop] for start, stop in pairwise(ends)]
 
         for rows in _batches(counts * 2 * profiles.RATING.itemsize):
             run, inferred = slice(bounds[rows.start], bounds[rows.stop]), []

@@ -50,7 +50,8 @@ class Neo4jGraph:
                 raise not_found("user", member, self.names("user"), self.summary.where)
         found = ask("trusted_raters", contacts=CONTACTS) if self.summary.trust else []
         contacts = {row[0]: row[1:] for row in found}
-        own, facts, ids, packed, lengths, trusts, trusted = [], [], [], [], [], [], []
+        own, facts, ids, packed, trusts, trusted = [], [], [], [], [], []
+        lengths: list[int] = []
         for member in members:
             profile, keys, counts, totals, near_ids, near_packed = near[member]
             known_ids, known_packed, given, got = contacts.get(member, ([], [], [], []))

@@ -4,6 +4,8 @@ As in GFAR (Kaya et al., 2020), places are filled one at a time by the largest g
 gains less from an item the more the list already holds for them.
 """
 
+from functools import cache
+
 import numpy as np
 
 from grouprec_graph.arrays import Floats, Ints, ranked, ratio
@@ -11,6 +13,7 @@ from grouprec_graph.arrays import Floats, Ints, ranked, ratio
 HEAD_START = 0.5  # what counts as served already, where a member's best item is worth 1
 
 
+@cache
 def _discounts(count: int) -> Floats:
     return 1 / np.log2(np.arange(2, count + 2))
 

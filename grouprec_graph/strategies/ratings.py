@@ -9,7 +9,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, ratio
+from grouprec_graph.arrays import TOLERANCE, Floats, compiled
 
 Strategy = Callable[[Floats, Floats], Floats]
 
@@ -19,11 +19,11 @@ def average(ratings: Floats, weights: Floats) -> Floats:
 
 
 def least_misery(ratings: Floats, weights: Floats) -> Floats:
-    return 1.0 * (ratings <= np.fmin.reduce(ratings) + TOLERANCE)
+    return np.where(ratings <= np.fmin.reduce(ratings) + TOLERANCE, 1.0, 0.0)
 
 
 def most_pleasure(ratings: Floats, weights: Floats) -> Floats:
-    return 1.0 * (ratings >= np.fmax.reduce(ratings) - TOLERANCE)
+    return np.where(ratings >= np.fmax.reduce(ratings) - TOLERANCE, 1.0, 0.0)
 
 
 def combine(strategy: Strategy, ratings: Floats, weights: Floats) -> tuple[Floats, Floats]:
@@ -32,7 +32,23 @@ def combine(strategy: Strategy, ratings: Floats, weights: Floats) -> tuple[Float
     >>> combine(least_misery, np.array([[4.0, np.nan], [2.0, np.nan]]), np.ones(2))[0]
     array([ 2., nan])
     """
-    exists = ratings == ratings
-    say = strategy(ratings, weights) * exists
-    total = say.sum(axis=0)
-    return ratio((say * np.where(exists, ratings, 0)).sum(axis=0), total), ratio(say, total, 0)
+    say = np.empty(ratings.shape)
+    say[:] = strategy(ratings, weights)
+    return _weighted_means(ratings, say), say
+
+
+@compiled
+def _weighted_means(ratings: Floats, say: Floats) -> Floats:
+    """It also turns the say into shares."""
+    means = np.empty(ratings.shape[1])
+    for column in range(len(means)):
+        total = weighted = 0.0
+        for row in range(len(ratings)):
+            if ratings[row, column] == ratings[row, column]:
+                total += say[row, column]
+                weighted += say[row, column] * ratings[row, column]
+        for row in range(len(ratings)):
+            counts = total > 0 and ratings[row, column] == ratings[row, column]
+            say[row, column] = say[row, column] / total if counts else 0.0
+        means[column] = weighted / total
+    return means
