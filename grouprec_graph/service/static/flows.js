@@ -20,15 +20,25 @@ export function flows(why) {
   const sources = sourceNodes(why);
   for (const source of sources) {
     source.value = total(source.terms);
-    source.edges = new Map();
-    const add = (node, value) => source.edges.set(node, (source.edges.get(node) ?? 0) + value);
-    for (const { member, contribution } of source.terms) {
-      if (member !== null) add(nodeOf.get(member), contribution);
-      else for (const node of members) add(node, (contribution * node.users.length) / why.members.length);
-    }
-    for (const member of source.trustedBy) add(nodeOf.get(member), 0);
+    source.edges = edges(source, nodeOf);
   }
   return { members, sources };
+}
+
+/** By member's node. One member may trust a person whom another merely resembles. */
+function edges(source, nodeOf) {
+  const found = new Map();
+  function add(member, kind, value) {
+    const node = nodeOf.get(member), before = found.get(node) ?? { kind, value: 0 };
+    const tone = source.kind === "other" ? "other" : kind === "trust" ? kind : before.kind;
+    found.set(node, { kind: tone, value: before.value + value });
+  }
+  for (const { member, kind, contribution } of source.terms) {
+    const users = member === null ? [...nodeOf.keys()] : [member]; // null: for the whole group
+    for (const user of users) add(user, kind, contribution / users.length);
+  }
+  for (const member of source.trustedBy) add(member, "trust", 0);
+  return found;
 }
 
 function memberNodes(why) {

@@ -18,6 +18,17 @@ function fit(text, width, size) {
   return `${letters.join("")}…`;
 }
 
+/** Up to three lines that fit. */
+function wrap(text, width, size) {
+  const lines = [];
+  for (const word of text.split(" ")) {
+    const longer = `${lines.at(-1)} ${word}`;
+    if (lines.length === 3 || (lines.length && fit(longer, width, size) === longer)) lines[lines.length - 1] = longer;
+    else lines.push(word);
+  }
+  return lines.map((line) => fit(line, width, size));
+}
+
 function box(node, column, detail, attributes) {
   const x = column.x + column.width / 2, room = column.width - 10;
   return svg("g", attributes,
@@ -32,7 +43,7 @@ export function drawGraph(why, width, openPerson) {
   const narrow = width < NARROW, radius = narrow ? 22 : 30;
   const left = { x: 2, width: narrow ? 66 : Math.min(width * 0.19, 124) };
   const middle = { width: narrow ? 108 : Math.min(width * 0.25, 160) };
-  const item = { x: width - radius - (narrow ? 2 : 22) };
+  const item = { x: width - radius - (narrow ? 2 : 16) };
   middle.x = left.width + (item.x - radius - left.width - middle.width) * 0.56;
   const body = Math.max(members.length, sources.length, 3) * ROW;
   item.y = TOP + body / 2;
@@ -57,8 +68,8 @@ export function drawGraph(why, width, openPerson) {
     }) });
   }
   for (const source of sources) {
-    for (const [member, value] of source.edges) {
-      edge([member, source], source.kind, value, [left.x + left.width, member.y], [middle.x, source.y]);
+    for (const [member, { kind, value }] of source.edges) {
+      edge([member, source], kind, value, [left.x + left.width, member.y], [middle.x, source.y]);
     }
     const arrival = item.y + ((source.y - item.y) / body) * radius;
     edge([source], source.kind, source.value, [middle.x + middle.width, source.y], [item.x - radius / 2, arrival]);
@@ -103,5 +114,6 @@ export function drawGraph(why, width, openPerson) {
     svg("g", { class: "item", role: "img", "aria-label": `Item: ${titleOf(why)}` },
       svg("circle", { cx: item.x, cy: item.y, r: radius }),
       svg("text", { x: item.x, y: item.y + 6, class: "value" }, rating(why.rating) ?? "★"),
-      !narrow && svg("text", { x: item.x, y: item.y + radius + 17, class: "detail" }, fit(titleOf(why), 2 * radius + 44, 11))));
+      !narrow && wrap(titleOf(why), 2 * radius + 20, 11).map((line, at) =>
+        svg("text", { x: item.x + 6, y: item.y + radius + 17 + 13 * at, class: "detail" }, line))));
 }

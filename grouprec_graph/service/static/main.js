@@ -97,7 +97,7 @@ async function explain(item) {
   placePanel();
   if (!why) return;
   const openPerson = (neighbor) =>
-    attempt(async () => showPerson(await api.post("explain/neighbor", { ...fields, neighbor }), titleOf(why)));
+    attempt(async () => showPerson(await api.post("explain/neighbor", { ...fields, neighbor }), why));
   drawWhy(why, question.about.writable && writeButtons(why, question, written), openPerson);
 }
 

@@ -1,19 +1,20 @@
 // The dialog that says why one person was chosen.
 
 import { figures, html, quiet, table } from "./dom.js";
-import { capital, count, number, signed, titleOf, whole } from "./format.js";
+import { capital, count, number, titleOf, whole } from "./format.js";
 import { openDialog } from "./messages.js";
 
 const MOST_SHARED = 50;
 
-export function showPerson(answer, itemTitle) {
+export function showPerson(answer, why) {
   const [adds] = Object.values(answer.contributions);
   const related = answer.links
     .filter((link) => link.chosen || link.shared.length || link.trusts || link.trusted_by)
     .sort((a, b) => (b.similarity ?? 0) - (a.similarity ?? 0));
   const strangers = answer.links.length - related.length;
   openDialog(`Why ${answer.neighbor}?`,
-    html("p", {}, answer.verdict, adds !== undefined && ` They add ${signed(adds)} to the score of ${itemTitle}.`),
+    html("p", {}, answer.verdict,
+      adds !== undefined && ` They add ${number(adds)} to the score of ${titleOf(why)}, which is ${number(why.score)}.`),
     html("div", {}, related.map((link, at) => withMember(answer, link, at === 0))),
     strangers > 0 && quiet(`Nothing links them to ${count(strangers, related.length ? "other member" : "member")}.`),
     answer.notes.map(quiet));

@@ -92,7 +92,9 @@ export class Question {
       radio.checked = !radio.disabled && radio.value === this.strategy;
     }
     const strategy = this.about.strategies.find(({ name }) => name === this.strategy);
-    byId("rule").textContent = `${capital((this.#hasStrategies() ? strategy : this.#method()).summary)}.`;
+    byId("rule").textContent = this.#hasStrategies()
+      ? `${words(strategy.name)}: ${strategy.summary}.`
+      : `${capital(this.#method().summary)}.`;
     const picks = this.group?.history.map(titleOf).reverse() ?? [];
     const older = picks.length > PAST_PICKS ? `, and ${count(picks.length - PAST_PICKS, "other")}` : "";
     fill(byId("history"), picks.length > 0 && `Picked before: ${picks.slice(0, PAST_PICKS).join(", ")}${older}.`);

@@ -42,7 +42,7 @@ function legend(why) {
   return [
     html("ul", { class: "legend", "aria-label": "Legend" },
       why.terms.some(({ kind }) => kind === "neighbor") && key("neighbor", "Similar taste"),
-      (why.trusted.length > 0 || why.terms.some(({ kind }) => kind === "trust")) && key("trust", "Trusted"),
+      (why.trusted.length > 0 || why.terms.some(({ kind }) => kind === "trust")) && key("trust", "Trust"),
       why.trusted.some(({ user }) => !voters.has(user)) && key("trust indirect", "Moves the rating only"),
       why.terms.some(({ contribution }) => contribution < 0) && key("against", "Counts against")),
     quiet("A thicker line adds more to the score. Select a person to see why they were chosen."),

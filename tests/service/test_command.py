@@ -1,0 +1,89 @@
+"""`serve`, as a user starts it."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from pathlib import Path
+
+import httpx
+import pytest
+
+from grouprec_graph import InputError, Recommender, UnavailableError
+from grouprec_graph.cli.serve import serve
+from grouprec_graph.cli.shared import Source
+from grouprec_graph.scale import Scale
+from grouprec_graph.service import warm
+from grouprec_graph.tables import Tables
+from tests.service.support import FILES, TOKEN, ok
+
+ROOT = Path(__file__).parents[2]
+
+
+@contextmanager
+def command(token):
+    """What it prints: its first line at once, and the rest after Ctrl-C."""
+    arguments = ["serve", "--port", "0", "--ratings", FILES[0], "--groups", FILES[3]]
+    with subprocess.Popen(
+        [sys.executable, ROOT / "cli.py", *arguments],
+        env=os.environ | {"GROUPREC_GRAPH_TOKEN": token},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            printed = [process.stdout.readline().strip()]
+            yield printed
+            process.send_signal(signal.SIGINT)
+            printed += process.communicate(timeout=60)
+        finally:
+            process.kill()
+
+
+def ask(url, token):
+    headers = {"Authorization": f"Bearer {token}".strip()}
+    return httpx.get(f"{url}v1/group?name=friday", headers=headers, timeout=60, trust_env=False)
+
+
+def test_an_empty_variable_gives_a_random_token_in_the_links_fragment():
+    with command("") as printed:
+        url, token = printed[0].split("#token=")
+        assert url.startswith("http://127.0.0.1:") and len(token) >= 32
+        assert ok(ask(url, token))["name"] == "friday"
+        assert ask(url, "").status_code == 401
+    assert "".join(printed).count(token) == 1
+    assert "Traceback" not in "".join(printed)
+
+
+def test_a_given_token_is_never_printed():
+    with command(TOKEN) as printed:
+        ok(ask(printed[0], TOKEN))
+        assert httpx.get(f"{printed[0]}v1/stats?token={TOKEN}", trust_env=False).status_code == 401
+    assert TOKEN not in "".join(printed)
+
+
+def test_a_taken_port_is_named():
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        with pytest.raises(InputError, match=f"port {port}"):
+            serve(Source(ratings=FILES[0]), port)
+
+
+def test_a_groups_file_needs_ratings():
+    with pytest.raises(InputError, match="--groups goes with --ratings"):
+        serve(Source(), groups=FILES[3])
+
+
+def test_a_missing_extra_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "uvicorn", None)
+    with pytest.raises(UnavailableError, match=r"grouprec-graph\[serve\]"):
+        serve(Source(ratings=FILES[0]))
+
+
+def test_an_empty_dataset_still_warms_the_loops(monkeypatch):
+    explained = []
+    monkeypatch.setattr(Recommender, "explain_item", lambda *_, method: explained.append(method))
+    warm.warm(Recommender.from_tables(Tables.empty(Scale(1, 5))))
+    assert {"blend", "ngr", "gritrust"} <= set(explained)
