@@ -96,6 +96,7 @@ class Writer:
     ) -> Change:
         """Add an item. With `replace`, set the title or tags of one that exists."""
         facts = _text("title", title, limits.TITLE_CHARACTERS), options.names("tags", tags)
+        limits.check("characters in the tags", len("|".join(facts[1])), limits.TITLE_CHARACTERS)
         return self._writable.write("add_item", clean_id(item), *facts, replace)
 
     def remove_item(self, item: Id) -> Change:

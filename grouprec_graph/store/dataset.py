@@ -1,8 +1,9 @@
 """One stored dataset: consistent reads, and writes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from grouprec_graph.contents import Contents
 from grouprec_graph.errors import GroupRecError, InputError
@@ -19,14 +20,29 @@ from grouprec_graph.store.header import Header
 from grouprec_graph.store.loading import Loader
 from grouprec_graph.tables import Tables
 
+if TYPE_CHECKING:
+    from grouprec_graph.reviews import Dictionary
+
 T = TypeVar("T")
 UNLOCKED_TRIES = 2
+
+
+@contextmanager
+def _unfinished(change: Change) -> Iterator[None]:
+    """An error in the step after a write must not read as if the write had failed."""
+    try:
+        yield
+    except GroupRecError as error:
+        raise type(error)(
+            f"{change.message} That is stored, but run `grouprec-graph refresh` to finish: {error}"
+        ) from None
 
 
 class Dataset:
     def __init__(self, connection: Connection, name: str) -> None:
         self.connection, self.name = connection, name
         self._memo: tuple[Header | None, dict[str, float]] = None, {}
+        self._learned: tuple[int, Dictionary] | None = None
 
     def header(self) -> Header:
         return Header.read(self.connection.read_latest, self.name)
@@ -80,25 +96,41 @@ class Dataset:
         """Run the function of that name in `writes`, in one transaction."""
 
         def work(run: Run) -> Change:
-            edit = Edit(run, self.name)
+            edit = Edit(run, self.name, self._dictionary)
             message = getattr(writes, name)(edit, *arguments)
             edit.finish()
             return Change(self.connection.server, self.name, edit.revision, message)
 
         return self.connection.write(work)
 
+    def _dictionary(self, graph: Neo4jGraph) -> "Dictionary":
+        """Read once for each generation, within which it never changes."""
+        learned = self._learned
+        if learned is None or learned[0] != graph.header.generation:
+            learned = self._learned = graph.header.generation, graph.dictionary
+        return learned[1]
+
     def forget(self, user: str, progress: Progress) -> Change:
-        """The dictionary may have been learned from their reviews too, so it is learned again."""
+        """The dictionary may have been learned from their reviews too, so it is learned again.
+
+        What an unfinished load left behind may hold them as well, so it is swept.
+        """
         change = self.write("forget", user)
-        if self.header().learned:
-            change.revision = self.refresh(None, progress).revision
+        with _unfinished(change):
+            if self.header().learned:
+                change.revision = self.refresh(None, progress).revision
+            else:
+                Loader(self.connection, progress).sweep()
         return change
 
     def append(self, tables: Tables, progress: Progress) -> Change:
         """The first reviews that a dataset gets are learned from at once."""
-        change = self.write("append", tables)
-        if tables.ratings.review and not self.header().learned:
-            change.revision = self.refresh(None, progress).revision
+        writes.check_append(tables)
+        with progress.task("Appending"):
+            change = self.write("append", tables)
+        with _unfinished(change):
+            if tables.ratings.review and not self.header().learned:
+                change.revision = self.refresh(None, progress).revision
         return change
 
     def refresh(self, scale: Scale | None, progress: Progress) -> Change:

@@ -1,10 +1,10 @@
 """One write to a dataset: a transaction under its lock, which keeps every stored figure right."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -17,6 +17,16 @@ from grouprec_graph.store.graph import Neo4jGraph
 from grouprec_graph.store.header import Header
 from grouprec_graph.titles import fold
 
+if TYPE_CHECKING:
+    from grouprec_graph.reviews import Dictionary
+
+T = TypeVar("T")
+ROWS = 5_000  # for one statement, so that the server never holds a whole append's parameters
+
+
+def parts(rows: Sequence[T]) -> Iterator[Sequence[T]]:
+    return (rows[start : start + ROWS] for start in range(0, len(rows), ROWS))
+
 
 class Rating(NamedTuple):
     user: str
@@ -27,20 +37,24 @@ class Rating(NamedTuple):
 
 
 class Edit:
-    def __init__(self, run: Run, name: str) -> None:
+    def __init__(
+        self, run: Run, name: str, dictionary: "Callable[[Neo4jGraph], Dictionary]"
+    ) -> None:
         header = Header.read(run, name, lock=True)
         self.graph, self.revision = Neo4jGraph(run, header), header.revision + 1
         self.run: Run = partial(self.graph.run, revision=self.revision)
         self._header = asdict(header) | {"revision": self.revision}
         self._users: dict[str, tuple[bytes, bytes | None]] = {}
+        self._dictionary = dictionary
 
     def finish(self) -> None:
         self.run("write/header", dataset=self._header["name"], header=self._header)
 
     def _read_users(self, users: Iterable[str]) -> list[str]:
         """Read these users' ratings, and return those who do not exist."""
-        if unread := [user for user in dict.fromkeys(users) if user not in self._users]:
-            for user, profile, inferred in self.run("users", users=unread)[0][0]:
+        unread = [user for user in dict.fromkeys(users) if user not in self._users]
+        for part in parts(unread):
+            for user, profile, inferred in self.run("users", users=part)[0][0]:
                 self._users[user] = profile, inferred
         return [user for user in unread if user not in self._users]
 
@@ -53,7 +67,8 @@ class Edit:
                 "user", missing[0], self.graph.names("user"), self.graph.summary.where
             )
             raise error if new is None else NotFoundError(f"{error} Use --new to add a new user.")
-        self.run("write/add_users", users=missing, empty=b"")
+        for part in parts(missing):
+            self.run("write/add_users", users=part, empty=b"")
         self._users |= dict.fromkeys(missing, (b"", None))
         self._header["users"] += len(missing)
 
@@ -75,7 +90,8 @@ class Edit:
                 row |= {"tags": list(tags[item]) or None, "foldedTags": folded_tags(tags[item])}
             if row:
                 rows.append(row | {"id": item})
-        self.run("write/put_items", items=rows)
+        for part in parts(rows):
+            self.run("write/put_items", items=part)
         return keys
 
     def ratings_of(self, user: str) -> dict[int, tuple[float, float]]:
@@ -90,23 +106,36 @@ class Edit:
     def set_ratings(self, ratings: Sequence[Rating]) -> list[float | None]:
         """Give or remove these ratings, each of a different pair. Returns the old values."""
         self._check_scale([rating.value for rating in ratings if rating.value is not None])
-        self._read_users(rating.user for rating in ratings)
-        held = {user: self.ratings_of(user) for user in {rating.user for rating in ratings}}
-        rows, before = [], []
+        return [value for part in parts(ratings) for value in self._set_ratings(part)]
+
+    def _set_ratings(self, ratings: Sequence[Rating]) -> list[float | None]:
+        users = {user: at for at, user in enumerate({rating.user for rating in ratings})}
+        items = {key: at for at, key in enumerate({rating.key for rating in ratings})}
+        self._read_users(users)
+        held = {user: self.ratings_of(user) for user in users}
+        inferred = self._infer([rating.review for rating in ratings if rating.review])
+        before, removed, added = [], [], []
         for user, key, value, at, review in ratings:
             before.append(held[user].pop(key, (None, None))[0])
-            row: dict[str, Any] = {"user": user, "key": key, "existed": before[-1] is not None}
+            if before[-1] is not None:
+                removed.append((users[user], items[key]))
             if value is not None:
-                inferred = self._infer(review)
-                held[user][key] = value, value if inferred is None else inferred
-                row["edge"] = {"value": value, "at": at, "review": review, "inferred": inferred}
-            rows.append(row)
-        changes = self._figures([rating.value for rating in ratings]) - self._figures(before)
-        for row, (raters, total, approved) in zip(rows, changes.tolist(), strict=True):
-            row |= {"raters": int(raters), "total": total, "approval": int(approved)}
-        self.run("write/ratings", ratings=rows)
+                read = inferred.get(review or "")
+                held[user][key] = value, value if read is None else read
+                added.append((users[user], items[key], value, at, review, read))
+        changes = np.zeros((len(items), 3))
+        each = self._figures([rating.value for rating in ratings]) - self._figures(before)
+        np.add.at(changes, [items[rating.key] for rating in ratings], each)
+        self.run(
+            "write/ratings",
+            users=list(users),
+            items=list(items),
+            changes=[(int(raters), total, int(more)) for raters, total, more in changes.tolist()],
+            removed=removed,
+            added=added,
+        )
         self._store_profiles(held)
-        self._header["ratings"] += int(changes[:, 0].sum())
+        self._header["ratings"] += len(added) - len(removed)
         self._header["total"] += float(changes[:, 1].sum())
         return before
 
@@ -119,11 +148,14 @@ class Edit:
                 f"To widen the scale, run: grouprec-graph refresh --scale {low:g} {high:g}"
             )
 
-    def _infer(self, review: str | None) -> float | None:
-        if not (review and self.graph.header.learned):
-            return None
-        rating = self.graph.dictionary.infer(review).rating
-        return None if math.isnan(rating) else rating
+    def _infer(self, reviews: list[str]) -> dict[str, float]:
+        """The rating that each review reads as, where the dictionary can tell."""
+        if not (reviews and self.graph.header.learned):
+            return {}
+        dictionary = self._dictionary(self.graph)
+        ratings = dictionary.ratings(dictionary.vocabulary.batches(reviews)).tolist()
+        both = zip(reviews, ratings, strict=True)
+        return {review: rating for review, rating in both if not math.isnan(rating)}
 
     def _figures(self, values: list[float | None]) -> Any:
         """What each rating adds to its item's raters, total and approval."""
@@ -147,7 +179,9 @@ class Edit:
             | {"trusterLot": lot(truster), "trusteeLot": lot(trustee)}
             for truster, trustee, weight in edges
         ]
-        before: list[float] = self.run("write/trust", edges=rows)[0][0]
+        before: list[float] = []
+        for part in parts(rows):
+            before += self.run("write/trust", edges=part)[0][0]
         self._header["trust"] += sum(weight is not None for *_, weight in edges) - len(before)
         return before
 

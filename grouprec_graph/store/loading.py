@@ -55,6 +55,12 @@ class Loader:
             run("load/drop", dataset=name)
         return header
 
+    def sweep(self) -> None:
+        """Remove what unfinished loads left behind."""
+        self._prepare()
+        with self._locked():
+            pass
+
     def _with_text(self, contents: Contents, learn: bool) -> tuple[Contents, Floats | None]:
         tables = contents.tables
         if not (tables.ratings.review if learn else contents.dictionary):
@@ -113,7 +119,7 @@ class Loader:
         wanted = {line.split()[2]: line for line in text.split(";")}
         deadline = time.monotonic() + 120
         while True:
-            states = {name: state for name, state in self._connection.read_latest("schema_ready")}
+            states = {row[0]: row[1] for row in self._connection.read_latest("schema_ready")}
             if all(states.get(name) == "ONLINE" for name in wanted):
                 break
             if "FAILED" in states.values() or time.monotonic() > deadline:

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from grouprec_graph.errors import ConflictError, InputError, NotFoundError, quot
 from grouprec_graph.ids import clean_id
 from grouprec_graph.results import Evening
 from grouprec_graph.store import groups
-from grouprec_graph.store.edit import Edit, Rating
+from grouprec_graph.store.edit import Edit, Rating, parts
 from grouprec_graph.tables import NO_TIME, Tables
 
 
@@ -18,9 +19,9 @@ def _now() -> int:
     return time.time_ns() // 10**6
 
 
-def _item(edit: Edit, name: str) -> tuple[int, str]:
+def _item(edit: Edit, name: str, suggest: bool = True) -> tuple[int, str]:
     """An item's key, and its name for a message."""
-    [key] = titles.resolve(edit.graph, [name])
+    [key] = titles.resolve(edit.graph, [name], suggest)
     items = edit.graph.items(np.array([key]))
     return key, quoted(items.title[0] or items.id[0])
 
@@ -28,7 +29,7 @@ def _item(edit: Edit, name: str) -> tuple[int, str]:
 def rate(edit: Edit, user: str, item: str, value: float, review: str | None, new: bool) -> str:
     edit.need_users([user], new)
     try:
-        key, label = _item(edit, item)
+        key, label = _item(edit, item, suggest=not new)
     except NotFoundError as error:
         if not new:
             raise NotFoundError(f"{error} Use --new to add a new item.") from None
@@ -122,12 +123,20 @@ def choose(edit: Edit, name: str, item: str, served: dict[str, float]) -> str:
     return f"Group {quoted(name)} chose {label}."
 
 
+def check_append(tables: Tables) -> None:
+    """One transaction must fit in the server's heap."""
+    described = len(tables.titles.keys() | tables.tags.keys())
+    members = sum(map(len, tables.groups.values()))
+    rows = len(tables.ratings) + len(tables.trust) + described + members
+    limits.check("rows for one append", max(rows, len(tables.items)), limits.APPEND_ROWS)
+    texts = chain(tables.ratings.review or (), tables.titles.values(), *tables.tags.values())
+    length = sum(len(text) for text in texts if text)
+    limits.check("characters of text for one append", length, limits.APPEND_CHARACTERS)
+
+
 def append(edit: Edit, tables: Tables) -> str:
     """A rating replaces a stored one of the same pair, unless both have times and it is older."""
     new, edges, scale = tables.ratings, tables.trust, edit.graph.summary.scale
-    described = len(tables.titles.keys() | tables.tags.keys())
-    rows = len(new) + len(edges) + described + sum(map(len, tables.groups.values()))
-    limits.check("rows for one append", max(rows, len(tables.items)), limits.APPEND_ROWS)
     if len(new) and tables.scale.likes_only and tables.scale.low == 1 and not scale.likes_only:
         raise InputError(f"These rows hold likes, but the dataset holds ratings from {scale}.")
     edit.need_users(tables.users, new=True)
@@ -143,7 +152,9 @@ def append(edit: Edit, tables: Tables) -> str:
         )
     ]
     timed = {(one.user, one.key): one.at for one in ratings if one.at is not None}
-    stored = edit.run("write/times", pairs=list(timed))[0][0]
+    stored = (
+        row for part in parts(list(timed)) for row in edit.run("write/times", pairs=part)[0][0]
+    )
     older = {(user, key) for user, key, at in stored if at > timed[user, key]}
     before = edit.set_ratings([one for one in ratings if (one.user, one.key) not in older])
     ends = ([tables.users[at] for at in end.tolist()] for end in (edges.truster, edges.trustee))
