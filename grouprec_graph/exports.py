@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-import math
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import repeat
 from pathlib import Path
 from typing import Any
@@ -29,8 +28,16 @@ _CHUNK = 100_000
 
 
 def check_target(folder: Path) -> None:
-    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+    try:
+        used = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+    except OSError as error:
+        raise _unwritable(folder, error) from None
+    if used:
         raise ConflictError(f"{folder} is in use. An export needs a new or empty folder.")
+
+
+def _unwritable(folder: Path, error: OSError) -> InputError:
+    return InputError(f"Cannot write the export to {folder}: {error.strerror}.")
 
 
 def _digest(path: Path) -> str:
@@ -86,7 +93,7 @@ def write(contents: Contents, dataset: str, folder: Path) -> None:
         for name in (*files, MANIFEST):
             (work / name).rename(folder / name)
     except OSError as error:
-        raise InputError(f"Cannot write the export to {folder}: {error.strerror}.") from None
+        raise _unwritable(folder, error) from None
     finally:
         shutil.rmtree(work, ignore_errors=True)
 
@@ -101,7 +108,8 @@ def read(folder: Path) -> tuple[str, Contents]:
             if _digest(folder / name) != manifest["sha256"][name]:
                 raise InputError(f"{folder / name} was changed or cut short after the export.")
         dictionary = (folder / DICTIONARY).read_bytes() if learned else None
-        return manifest["dataset"], _contents(folder, Scale(*manifest["scale"]), dictionary)
+        contents = _contents(folder, Scale(*manifest["scale"]), dictionary)
+        return clean_id(manifest["dataset"]), contents
     except OSError as error:
         raise InputError(
             f"{folder} is not a whole export: {error.filename}: {error.strerror}."
@@ -114,7 +122,9 @@ def read(folder: Path) -> tuple[str, Contents]:
         OverflowError,
         RecursionError,
     ) as error:
-        raise InputError(f"{folder} is not a valid export: {error!r:.200}.") from None
+        raise InputError(
+            f"{folder} is not a valid export: {type(error).__name__}: {error!s:.200}."
+        ) from None
 
 
 def _lines(path: Path, whole: bool = False) -> Iterator[Row]:
@@ -130,19 +140,33 @@ def _in_order(first: Any, second: Any) -> None:
         raise ValueError("pairs repeat or are out of order")
 
 
+def _text(value: Any) -> str:
+    """Text that Neo4j can take. JSON also allows half a surrogate pair."""
+    return str.encode(value).decode()
+
+
+def _distinct(values: Any, clean: Callable[[Any], str]) -> list[str]:
+    if not isinstance(values, list) or len(set(cleaned := list(map(clean, values)))) < len(values):
+        raise ValueError("a list of distinct names is needed")
+    return cleaned
+
+
+def _by_id(rows: Iterable[Row], column: str) -> dict[str, Row]:
+    listed = list(rows)
+    return dict(zip(_distinct([row[column] for row in listed], clean_id), listed, strict=True))
+
+
 def _contents(folder: Path, scale: Scale, dictionary: bytes | None) -> Contents:
     user_rows, item_rows, rating_rows, trust_rows, group_rows, evening_rows = (
         _lines(folder / name) for name in TABLES
     )
-    described = {clean_id(row["item"]): row for row in item_rows}
-    users = {
-        user: at for at, user in enumerate(sorted({clean_id(row["user"]) for row in user_rows}))
-    }
+    described = _by_id(item_rows, "item")
+    users = {user: at for at, user in enumerate(sorted(_by_id(user_rows, "user")))}
     items = {item: at for at, item in enumerate(sorted(described))}
     reviews: list[str | None] = []
 
     def rating(row: Row) -> tuple[int, int, float, int]:
-        reviews.append(row.get("review") and str(row["review"]))
+        reviews.append(_text(row["review"]) if "review" in row else None)
         return users[row["user"]], items[row["item"]], row["rating"], row.get("time", NO_TIME)
 
     rated = np.fromiter(map(rating, rating_rows), "i4, i4, f8, i8")
@@ -156,15 +180,22 @@ def _contents(folder: Path, scale: Scale, dictionary: bytes | None) -> Contents:
         raise ValueError("a rating is outside the scale")
     if not ((trust.weight >= 0) & (trust.weight <= 1) & (trust.truster != trust.trustee)).all():
         raise ValueError("a trust edge is not valid")
-    groups = {clean_id(row["group"]): row["members"] for row in group_rows}
+    groups = {
+        name: sorted(_distinct(row["members"], clean_id))
+        for name, row in _by_id(group_rows, "group").items()
+    }
+    for members in groups.values():
+        limits.check("members", len(members), limits.GROUP_SIZE)
     history: dict[str, list[Evening]] = {name: [] for name in groups}
     named = {user for members in groups.values() for user in members}
     for row in evening_rows:
         served = {user: float(share) for user, share in row["served"].items()}
         title = described[row["item"]]["title"]
-        history[row["group"]].append(Evening(row["item"], title, int(row["time"]), served))
+        history[row["group"]].append(
+            Evening(row["item"], title, int(np.int64(row["time"])), served)
+        )
         named |= served.keys()
-        if not math.isfinite(sum(served.values())):
+        if not all(0 <= share <= 1 for share in served.values()):
             raise ValueError("an evening is not valid")
     if named - users.keys():
         raise ValueError("a group names an unknown user")
@@ -175,8 +206,12 @@ def _contents(folder: Path, scale: Scale, dictionary: bytes | None) -> Contents:
         Ratings(user, item, value, known, reviews if any(reviews) else None),
         scale,
         trust,
-        {name: str(row["title"]) for name, row in described.items() if row["title"]},
-        {name: tuple(map(str, row["tags"])) for name, row in described.items() if row["tags"]},
+        {name: _text(row["title"]) for name, row in described.items() if row["title"]},
+        {
+            name: tuple(_distinct(row["tags"], _text))
+            for name, row in described.items()
+            if row["tags"]
+        },
         groups,
     )
     return Contents(tables, {name: past for name, past in history.items() if past}, dictionary)

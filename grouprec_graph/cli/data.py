@@ -43,15 +43,15 @@ def datasets(form: FormatOption = Format.table) -> None:
     render.show(form, found, [section], [columns, *rows])
 
 
-def export(stored: Stored, folder: Folder) -> None:
+def export(stored: Stored, folder: Folder, form: FormatOption = Format.table) -> None:
     """Write a whole dataset to a new or empty folder."""
     with stored.connect() as recommender:
         recommender.export(folder)
-        print(
-            visible(
-                f'Exported dataset "{recommender.dataset}" at {recommender.server} to {folder}.'
-            )
-        )
+    name, server = recommender.dataset, recommender.server
+    if form == Format.table:
+        print(visible(f'Exported dataset "{name}" at {server} to {folder}.'))
+    else:
+        render.record({"server": server, "dataset": name, "folder": str(folder)}, form)
 
 
 def restore(

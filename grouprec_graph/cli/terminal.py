@@ -72,12 +72,20 @@ def show_report(report: "Report", brief: bool = False) -> None:
 
 def show_cypher(statement: str, parameters: dict[str, Any]) -> None:
     """In the form that cypher-shell and Neo4j Browser take."""
-    values = (f"{name}: {json.dumps(value, default=_size)}" for name, value in parameters.items())
-    print(f":param {{{', '.join(values)}}}\n{statement.rstrip()};\n", file=sys.stderr)
+    print(f":param {_literal(parameters)}\n{statement.rstrip()};\n", file=sys.stderr)
 
 
-def _size(packed: bytes) -> str:
-    return f"<{len(packed)} bytes>"
+def _literal(value: object) -> str:
+    """JSON, but for the keys of a map, which Cypher takes without quotes.
+
+    >>> print(_literal({"rows": [{"id": "a", "profile": b"123"}]}))
+    {rows: [{id: "a", profile: "<3 bytes>"}]}
+    """
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{key}: {_literal(part)}' for key, part in value.items())}}}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_literal, value))}]"
+    return json.dumps(f"<{len(value)} bytes>" if isinstance(value, bytes) else value)
 
 
 def confirm(action: str, yes: bool) -> None:
