@@ -1,0 +1,1 @@
+from tests.store.fixtures import club, cypher, database, name, names  # noqa: F401

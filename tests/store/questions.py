@@ -1,0 +1,61 @@
+"""The graph's answers as plain values, by id: item keys differ between copies that were written."""
+
+import numpy as np
+
+from grouprec_graph.graph import NO_KEYS, Tags
+
+
+class ById:
+    def __init__(self, graph):
+        self.graph = graph
+        self.key = graph.keys(graph.names("item"))
+        self.id = {key: item for item, key in self.key.items()}
+
+    def keys(self, items):
+        return np.array([self.key[item] for item in items], np.int64)
+
+    def people(self, people):
+        rows = (people.ratings(row) for row in range(len(people.key)))
+        rated = [
+            sorted(zip(map(self.id.get, keys.tolist()), values.tolist(), strict=True))
+            for keys, values in rows
+        ]
+        return list(zip(people.ids(), rated, strict=True))
+
+    def items(self, items):
+        assert [self.id[key] for key in items.key.tolist()] == items.id.tolist()
+        return [column.tolist() for column in items[1:]]
+
+    def circle(self, members, neighbors):
+        circle = self.graph.circle(members, neighbors)
+        rated = [self.id[key] for key in circle.members.item.tolist()]
+        facts = zip(rated, circle.item_count.tolist(), circle.item_total.tolist(), strict=True)
+        return {
+            "members": self.people(circle.members),
+            "facts": sorted(facts),
+            "others": self.people(circle.others),
+            "links": [part.tolist() for part in (circle.bounds, circle.trusts, circle.trusted)],
+        }
+
+
+def every_answer(graph, members, items):
+    """One answer, or a few, to each question of `Graph` that needs no review text."""
+    by_id, summary = ById(graph), graph.summary
+    keys = by_id.keys(items)
+    tags = [Tags(), Tags(("comedy", "strasse"), ("drama",)), Tags(unwanted=("comedy",))]
+    return {
+        "summary": [summary.users, summary.items, summary.ratings, summary.trust, summary.total],
+        "scale": list(summary.scale),
+        "circle": [by_id.circle(members, count) for count in (0, 3, 250) if members],
+        "items": by_id.items(graph.items(keys)),
+        "popular": [by_id.items(graph.items(NO_KEYS, 4, keys[:1], one)) for one in tags],
+        "passing": [sorted(map(by_id.id.get, graph.passing(keys, one).tolist())) for one in tags],
+        "raters": by_id.people(graph.raters(keys, members[:1])),
+        "medians": graph.medians(keys).tolist(),
+        "pairs": [by_id.people(side) for side in graph.trusting_pairs(5)],
+        "keys": sorted(graph.keys([*items, "no such item"])),
+        "search": [by_id.items(graph.search(words)) for words in (["cafe"], ["1", "i"], ["?"])],
+        "names": [
+            graph.names(kind, holding) for kind in ("user", "item", "tag") for holding in ("", "z")
+        ],
+    }

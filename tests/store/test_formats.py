@@ -1,0 +1,97 @@
+"""Format 1 stays readable, and a newer format stays untouched.
+
+The files in `fixtures/format-1` stand for users' data. Never make them anew.
+"""
+
+import json
+import secrets
+from pathlib import Path
+
+import pytest
+
+from grouprec_graph import ConflictError
+from grouprec_graph.results import Evening
+from tests.store import plain
+from tests.store.checks import assert_figures_match_edges, assert_same, stored
+
+FORMAT_1 = Path(__file__).parent.parent / "fixtures/format-1"
+RAW = json.loads((FORMAT_1 / "stored.json").read_text(encoding="utf-8"))
+NODES = """
+MATCH (n:RecDataset|RecGeneration|RecUser|RecItem|RecGroup {generation: $generation})
+RETURN elementId(n) AS node, properties(n), COUNT { (n)--() } ORDER BY node
+"""
+
+
+def put_raw(cypher, name, version):
+    """Write the fixture's nodes and edges as they are, under a new name and generation."""
+    own = {"name": name, "generation": secrets.randbits(34), "format": version}
+
+    def value(key, raw):
+        return bytes.fromhex(raw["hex"]) if isinstance(raw, dict) else own.get(key, raw)
+
+    nodes = [{key: value(key, raw) for key, raw in n["properties"].items()} for n in RAW["nodes"]]
+    steps = [
+        f"CREATE (n{at}:{node['label']}) SET n{at} = $nodes[{at}]"
+        for at, node in enumerate(RAW["nodes"])
+    ] + [
+        f"CREATE (n{edge['from']})-[e{at}:{edge['type']}]->(n{edge['to']}) SET e{at} = $edges[{at}]"
+        for at, edge in enumerate(RAW["edges"])
+    ]
+    for statement in (*RAW["schema"], "CALL db.awaitIndexes()"):
+        cypher(statement)
+    cypher("\n".join(steps), nodes=nodes, edges=[edge["properties"] for edge in RAW["edges"]])
+    return own["generation"]
+
+
+@pytest.mark.parametrize("kind", ["stored", "export"])
+def test_format_1_opens(database, cypher, name, kind):
+    if kind == "stored":
+        put_raw(cypher, name, 1)
+    else:
+        database.restore(FORMAT_1 / "export", name)
+    data, opened = plain.club(), database.open(name)
+    more = {"titles": {"007": "Dr. No (1962)"}, "tags": {"007": ("Spy", "Thriller")}}
+    data.append(plain.Plain(trust={("Zoë", "ben"): 0.5}, **more))
+    data.times = {("ana", "heat"): 1_700_000_000_000, ("cleo", "jaws"): 1_700_000_001_234}
+    data.reviews = {("ana", "heat"): "dull", ("cleo", "jaws"): "Superb, a café classic"}
+    assert stored(opened) == data
+    evening = Evening("up", None, 1_700_000_500_000, {"ana": 0.5, "ben": 1.0})
+    assert opened.group("friday").history == [evening]
+    for route in (opened, database.open(name, in_memory=True)):
+        assert_same(route.recommend(["ana", "Zoë"]), data.in_memory().recommend(["ana", "Zoë"]))
+    read = opened._read(lambda graph: graph.inferences(["cleo"], graph.keys(["jaws"])["jaws"]))
+    assert read["cleo"].rating == 4
+    opened.rate("Zoë", "brand-new", 2, review="dull", new=True)
+    assert_figures_match_edges(cypher, name)
+
+
+def test_a_newer_format_is_refused_untouched(database, cypher, names, tmp_path):
+    name, tables = names(), plain.club().tables()
+    database.load(tables, name)
+    early, replica = database.open(name), database.open(name, in_memory=True)
+    database.drop(name)
+    generation, unfinished = put_raw(cypher, name, 2), put_raw(cypher, f"{name}-gone", 2)
+    cypher("MATCH (dataset:RecDataset {name: $name}) DELETE dataset", name=f"{name}-gone")
+    before = [cypher(NODES, generation=one) for one in (generation, unfinished)]
+    try:
+        for attempt in [
+            lambda: database.open(name),
+            lambda: database.load(tables, name, replace=True),
+            lambda: database.create(name, (1, 5)),
+            lambda: database.restore(FORMAT_1 / "export", name, replace=True),
+            lambda: database.drop(name),
+            lambda: early.recommend(["ana"]),
+            lambda: replica.recommend(["ana"]),
+            lambda: early.append(tables),
+            lambda: early.rate("ana", "up", 3),
+            lambda: early.forget("ana"),
+            lambda: early.export(tmp_path),
+            early.refresh,
+        ]:
+            with pytest.raises(ConflictError, match=r"format 2.*Upgrade"):
+                attempt()
+        database.load(tables, names())  # which sweeps
+        assert [one.format for one in database.datasets() if one.name == name] == [2]
+        assert [cypher(NODES, generation=one) for one in (generation, unfinished)] == before
+    finally:
+        cypher("MATCH (n) WHERE n.generation IN $all DETACH DELETE n", all=[generation, unfinished])

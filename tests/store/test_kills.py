@@ -1,0 +1,148 @@
+"""Whenever a load is cut off, the dataset is wholly the old one or wholly the new one."""
+
+import copy
+import os
+import signal
+import time
+from contextlib import contextmanager, suppress
+from itertools import count
+
+import psutil
+import pytest
+
+from grouprec_graph import NotFoundError, UnavailableError, limits
+from grouprec_graph.local_db import settings
+from tests.local_db.support import wait_until
+from tests.store import child
+from tests.store.checks import assert_figures_match_edges, leftovers, stored
+from tests.store.fixtures import cypher_at, database_at
+from tests.store.plain import Plain, generated, odd_ids
+from tests.store.watching import repeating
+
+pytestmark = pytest.mark.slow
+ACTIONS, MEMBERS = ("load", "replace", "append"), odd_ids("u", 3)
+
+
+class Scene:
+    """One dataset, and the two states in which an action may leave it. None is no dataset."""
+
+    def __init__(self, database, cypher, name, action):
+        self.database, self.cypher, self.name = database, cypher, name
+        self.old, self.new = None if action == "load" else child.OLD, child.NEW
+        if action == "append":
+            self.new = copy.deepcopy(child.OLD)
+            self.new.append(child.NEW)
+
+    def reset(self):
+        self.database.load(child.OLD.tables(), self.name, replace=True)
+        assert leftovers(self.cypher) == 0
+        if self.old is None:
+            self.database.drop(self.name)
+
+    def state(self):
+        try:
+            opened = self.database.open(self.name)
+        except NotFoundError:
+            data = None
+        else:
+            opened._stored.read_locked(repr)  # waits for a commit that was under way
+            data = stored(opened)
+            assert_figures_match_edges(self.cypher, self.name)
+        assert data in (self.old, self.new)
+        return "old" if data == self.old else "new"
+
+    @contextmanager
+    def watched(self, *tolerated):
+        def listed(recommender):
+            answer = recommender.recommend(MEMBERS)
+            return [(one.item, round(one.score, 6)) for one in answer.items]
+
+        def look():
+            with suppress(*tolerated):
+                try:
+                    return listed(self.database.open(self.name))
+                except NotFoundError as error:
+                    assert self.old is None and "No dataset" in str(error)
+
+        allowed = [None, *(listed(data.in_memory()) for data in (child.OLD, self.new))]
+        with repeating(look, 0.05) as seen:
+            yield
+        assert all(answer in allowed for answer in seen) and any(seen)
+
+
+@pytest.mark.parametrize(
+    ("stop", "stride"), [(signal.SIGKILL, 1), (signal.SIGINT, 4)], ids=["SIGKILL", "Ctrl-C"]
+)
+@pytest.mark.parametrize("action", ACTIONS)
+def test_the_loader_is_stopped(neo4j_address, database, cypher, name, action, stop, stride):
+    """Before each statement in turn, or, every third time, while that statement is under way."""
+    scene, states = Scene(database, cypher, name, action), []
+    scene.reset()
+    with scene.watched():
+        for point in count(2, stride):
+            with child.start(neo4j_address, action, name, point) as loader:
+                if loader.stdout.readline() != "here\n":
+                    assert loader.wait() == 0 and scene.state() == "new"
+                    break
+                if point % 3 == 0:
+                    print(file=loader.stdin, flush=True)
+                    time.sleep(0.002)
+                loader.send_signal(stop)
+                assert loader.wait() in (0, -stop, child.INTERRUPTED)
+            states.append(scene.state())
+            scene.reset()
+    assert "old" in states and len(states) >= 10 // stride
+
+
+def test_the_server_is_killed(private_server):
+    address = private_server.start(download=False)
+    points = [
+        ("load", "load/ratings", "old"),
+        ("load", "load/switch", None),
+        ("replace", "load/users", "old"),
+        ("replace", "load/switch", None),
+        ("replace", "load/sweep_nodes", "new"),
+        ("append", "write/profiles", "old"),
+        ("append", "write/header", None),
+    ]
+    with database_at(address) as database:
+        for action, point, wanted in points:
+            with cypher_at(address) as cypher:
+                scene = Scene(database, cypher, "club", action)
+                scene.reset()
+                with scene.watched(UnavailableError):
+                    _kill_at(private_server, address, action, point, racing=wanted is None)
+                    assert private_server.start(download=False) == address
+                    state = scene.state()
+                    assert state == (wanted or state)
+                    database.load(child.OLD.tables(), "club", replace=True)
+                assert leftovers(cypher) == 0
+
+
+def _kill_at(server, address, action, point, racing):
+    """With `racing`, the statement and the commit after it are let go first."""
+    pid = server.status().pid
+    with child.start(address, action, "club", point) as loader:
+        assert loader.stdout.readline() == "here\n"
+        if racing:
+            print(file=loader.stdin, flush=True)
+            time.sleep(0.02)
+        os.kill(pid, signal.SIGKILL)
+        wait_until(lambda: not server.status().running)
+        loader.communicate()
+        assert loader.returncode in (0, child.REFUSED)
+
+
+def test_an_append_at_the_limits_fits_the_heap(private_server, monkeypatch):
+    """On a host with 4 GB, onto a dataset with reviews, and with each row from a new user."""
+    heap = settings.heap_megabytes(4 * 2**30)
+    monkeypatch.setattr(settings, "heap_megabytes", lambda _: heap)
+    address = private_server.start(download=False)
+    assert f"-Xmx{heap}m" in psutil.Process(private_server.status().pid).cmdline()
+    pairs = [(f"u{at}", f"i{at}") for at in range(limits.APPEND_ROWS)]
+    length = limits.APPEND_CHARACTERS // limits.APPEND_ROWS
+    texts = {pair: f"{pair[0]} {'good café ' * length}"[:length] for pair in pairs}
+    more = Plain(ratings=dict.fromkeys(pairs, 4), times=dict.fromkeys(pairs, 1), reviews=texts)
+    with database_at(address) as database:
+        database.load(generated(reviews=True).tables(), "big")
+        assert f"{limits.APPEND_ROWS:,} new" in database.open("big").append(more.tables()).message
