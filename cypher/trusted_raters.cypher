@@ -8,6 +8,6 @@ CALL (member) {
   ORDER BY given DESC, got DESC, other.id LIMIT $contacts
   WITH other, given, got WHERE NOT other.id IN $members
   RETURN collect(other.id) AS ids, collect(other.profile) AS profiles,
-         collect(given) AS trusts, collect(got) AS trusted
+         collect([given, got, COUNT { (other)-[:TRUSTS]-() }]) AS trust
 }
-RETURN member.id AS member, ids, profiles, trusts, trusted
+RETURN member.id AS member, ids, profiles, trust

@@ -118,6 +118,7 @@ class Circle(NamedTuple):
     bounds: NDArray[np.int64]
     trusts: Floats  # for each link: the member's trust in the outsider; 0 for a candidate
     trusted: Floats  # for each link: the outsider's trust in the member; likewise
+    ties: Floats  # for each link: the outsider's number of trust edges, either way; likewise
 
     @property
     def owner(self) -> Ints:

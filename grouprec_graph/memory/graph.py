@@ -53,6 +53,7 @@ class MemoryGraph:
         owner = np.arange(len(users), dtype=np.uint32).repeat(profiles.stop - profiles.start)
         self._raters = Ragged(catalog.raters, owner[items.argsort()])
         self._contacts = Ragged(*self._contact_rows(trust))
+        self._ties = np.bincount(np.append(trust.truster, trust.trustee), minlength=len(users))
 
     @classmethod
     def of(cls, tables: Tables, name: str | None = None) -> "MemoryGraph":
@@ -112,14 +113,13 @@ class MemoryGraph:
                 contacts, given, got = (column[:CONTACTS] for column in self._contacts[row])
                 outside = (contacts[:, None] != rows).all(axis=1)
                 links[-1] = contacts[outside]
-                trust.append((len(links) - 1, given[outside], got[outside]))
+                trust.append((len(links) - 1, (given[outside], got[outside], self._ties[links[-1]])))
         bounds = [0, *accumulate(map(len, links))]
-        trusts, trusted = np.zeros(bounds[-1]), np.zeros(bounds[-1])
-        for part, given, got in trust:
-            run = slice(bounds[part], bounds[part + 1])
-            trusts[run], trusted[run] = given, got
+        facts = np.zeros((3, bounds[-1]))
+        for part, known in trust:
+            facts[:, bounds[part] : bounds[part + 1]] = known
         others, totals = self._people(np.concatenate(links)), self._catalog.total[own.item]
-        return Circle(own, counts, totals, others, np.array(bounds), trusts, trusted)
+        return Circle(own, counts, totals, others, np.array(bounds), facts[0], facts[1], facts[2])
 
     def _walked(self, items: Ints) -> Ints:
         counts = self._catalog.raters[items]
@@ -248,10 +248,12 @@ class MemoryGraph:
                 self._order.add(user)
                 self._profiles.add_row()
                 self._contacts.add_row()
+                self._ties = np.append(self._ties, 0)
                 self.__dict__.pop("_lots", None)
         for at, row in enumerate(self._rows(people.ids()).tolist()):
             self._replace_profile(row, *people.ratings(at))
             given, got = trust[at]
+            self._ties[row] = len(given) + len(got)
             edges = [(-given.get(other, 0), -got.get(other, 0), other) for other in given | got]
             edges = sorted(edge for edge in edges if edge[0] or edge[1])
             weights = -np.array([edge[:2] for edge in edges], float).reshape(-1, 2).T

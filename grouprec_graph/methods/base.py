@@ -13,7 +13,7 @@ from grouprec_graph.methods.poll import NEIGHBORS, Poll
 from grouprec_graph.options import Options
 from grouprec_graph.results import Basis, Link, Term
 
-FADED = 0.01  # of the best item's squared votes
+FADED = 0.05  # of the best item's squared votes
 
 
 class Standing(NamedTuple):

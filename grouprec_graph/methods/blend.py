@@ -19,7 +19,8 @@ from grouprec_graph.strategies.fair import fair_shares
 LIKING = 3.0  # a prediction one whole scale above a member's usual multiplies their part by e³
 VERDICT = 6.0  # likewise for how far the strategy and trusted outsiders move the group's rating
 CAUTION = 0.5  # a lone, fully trusted outsider counts for two thirds
-NEWCOMER = 3.0  # a newcomer's best item counts at most this many times as much as any other's
+# At most this many times as much as any other member's may a newcomer's best item count.
+NEWCOMER = {"trust": 3.0, "popularity": 1.0}
 SEEN = 0.2  # a member's vote for an item that they rated, as a share of all their votes' length
 
 
@@ -80,7 +81,8 @@ class Blend(Method):
         if 0 < np.count_nonzero(self.poll.counts) < len(self.members):
             newcomer = self.poll.counts == 0
             best = relevance.max(axis=1, initial=0)
-            ceiling = np.where(newcomer, NEWCOMER * best[~newcomer].max(), np.inf)
+            times = np.array([NEWCOMER.get(basis, 1.0) for basis in self.bases])
+            ceiling = np.where(newcomer, times * best[~newcomer].max(), np.inf)
             relevance = relevance * np.minimum(ratio(ceiling, best, 1), 1)[:, None]
         if self.opinion is not None:
             plain = self.weights @ self.opinion.predictions / self.weights.sum()

@@ -16,7 +16,7 @@ from grouprec_graph.results import Basis
 
 NEIGHBORS = 250  # candidates for each member
 ESTABLISHED = 10  # from this many ratings on, a member needs no votes from trust
-FRIEND = 0.11
+FRIEND = 0.08
 FRIEND_IN_STRANGERS = 5.0  # in a small dataset, a friend must still outweigh a few strangers
 QUIET = 0.05  # the loudness of a member with no votes
 VOICE_COUNT, VOICE_LOUDNESS, FAME = -0.8, -0.5, -0.15  # exponents
@@ -68,7 +68,7 @@ class Poll:
         weight = fit(*own, circle.bounds, *circle.others.arrays, self.mean, self.summary.keys)
         if self.trust is not None:
             friends = totals(self.owner, self.trust, len(self.members))[self.owner]
-            friend = FRIEND * (1 + circle.others.counts) ** -0.25 * (1 + friends) ** -0.4
+            friend = FRIEND * ((1 + friends) * (1 + circle.ties)) ** -0.25
             friend += FRIEND_IN_STRANGERS / self.summary.users
             weight += self.fade[self.owner] * self.trust * friend
         return weight

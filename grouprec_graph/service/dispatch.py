@@ -1,24 +1,23 @@
 """Runs the library's calls off the event loop, and gives up on them when Neo4j stops answering.
 
 Slow work is no sign of a hang: a call may be long, or wait its turn. So a call that keeps us
-waiting leads to a ping on another connection, and only a failed ping ends the wait.
+waiting leads to a ping on another connection, and a failed ping ends the wait.
 """
 
 import asyncio
-import itertools
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from grouprec_graph.errors import GroupRecError, UnavailableError
+from grouprec_graph.errors import UnavailableError
 from grouprec_graph.recommender import Recommender
 
 T = TypeVar("T")
-Call = Callable[[Recommender], T]
+Call = Callable[[Recommender], bytes]
 
 PATIENCE = 0.5  # seconds of waiting for a call, between pings
 PING_SECONDS = 2.5
-QUEUE_SECONDS = 30.0  # a call that has not started by then is refused
+READ_SECONDS = 60.0  # the longest wait for an answer, even while Neo4j answers pings
 
 
 class Dispatcher:
@@ -28,38 +27,59 @@ class Dispatcher:
         self._reads = ThreadPoolExecutor(4, "read")
         self._writes = ThreadPoolExecutor(2, "write")  # Neo4j takes a dataset's writes in turn
         self._pings = ThreadPoolExecutor(4, "ping")
+        self._waiting: dict[asyncio.Future[bytes], Call] = {}
+        self._rounds: asyncio.Task[None] | None = None
         self._ping: asyncio.Task[None] | None = None
-        self._clock = itertools.count(1)
-        self._checked_at = 0
-        self._checked: Recommender | GroupRecError = recommender
 
     def close(self) -> None:
         for threads in (self._copy, self._reads, self._writes, self._pings):
             threads.shutdown(wait=False, cancel_futures=True)
 
-    async def read_copy(self, call: Call[T]) -> T:
-        """A question that the copy in memory can answer, once it is known to be current."""
-        arrived = next(self._clock)
-        return await self._watch(self._copy.submit(lambda: call(self._current(arrived))))
+    async def read_copy(self, call: Call) -> bytes:
+        """A question that the copy in memory can answer. It waits for the next round."""
+        answer = asyncio.get_running_loop().create_future()
+        self._waiting[answer] = call
+        if self._rounds is None or self._rounds.done():
+            self._rounds = asyncio.create_task(self._run_rounds())
+        return await _in_time(answer)
 
-    def _current(self, arrived: int) -> Recommender:
-        """One check serves every request that arrived before it started, and no other."""
-        if self._checked_at < arrived:
-            started = next(self._clock)
+    async def _run_rounds(self) -> None:
+        """A round takes all who wait, checks the copy once, and answers them together.
+
+        So every request uses a check that started after it arrived. Handing answers back one by
+        one would be slower, since this thread and the copy's would keep trading the GIL.
+        """
+        while self._waiting:
+            taken, self._waiting = self._waiting, {}
+            calls = {answer: call for answer, call in taken.items() if not answer.cancelled()}
             try:
-                self._checked = self._recommender.caught_up()
-            except GroupRecError as error:
-                self._checked = error
-            self._checked_at = started
-        if isinstance(self._checked, GroupRecError):
-            raise self._checked
-        return self._checked
+                outcomes = await self._watch(self._copy.submit(self._round, [*calls.values()]))
+            except Exception as error:  # those who came meanwhile need not wait to hear the same
+                calls, self._waiting = calls | self._waiting, {}
+                outcomes = [error] * len(calls)
+            for answer, outcome in zip(calls, outcomes, strict=True):
+                if answer.cancelled():
+                    continue
+                if isinstance(outcome, Exception):
+                    answer.set_exception(outcome)
+                else:
+                    answer.set_result(outcome)
 
-    async def read_neo4j(self, call: Call[T]) -> T:
+    def _round(self, calls: list[Call]) -> list[bytes | Exception]:
+        current = self._recommender.caught_up()
+        outcomes: list[bytes | Exception] = []
+        for call in calls:
+            try:
+                outcomes.append(call(current))
+            except Exception as error:
+                outcomes.append(error)
+        return outcomes
+
+    async def read_neo4j(self, call: Call) -> bytes:
         """A question that makes round trips of its own, for which the others should not wait."""
-        return await self._watch(self._reads.submit(call, self._recommender))
+        return await _in_time(self._watch(self._reads.submit(call, self._recommender)))
 
-    async def write(self, call: Call[T]) -> T:
+    async def write(self, call: Call) -> bytes:
         """The ping comes first, so that a write refused in an outage cannot land after it."""
         await self.ping()
         unsure = " The change had been sent, and is kept whole or not at all."
@@ -83,19 +103,25 @@ class Dispatcher:
             ) from None
 
     async def _watch(self, job: Future[T], if_started: str = "") -> T:
-        outcome, loop = asyncio.wrap_future(job), asyncio.get_running_loop()
-        deadline = loop.time() + QUEUE_SECONDS
+        outcome = asyncio.wrap_future(job)
         try:
             while not (await asyncio.wait([outcome], timeout=PATIENCE))[0]:
-                if loop.time() > deadline and job.cancel():
-                    raise UnavailableError("The service is busy, and did nothing. Try again.")
                 try:
                     await self.ping()
                 except UnavailableError as error:
                     if not job.done():
-                        raise UnavailableError(
-                            f"{error}{'' if job.cancel() else if_started}"
-                        ) from None
+                        note = "" if job.cancel() else if_started
+                        raise UnavailableError(f"{error}{note}") from None
             return outcome.result()
         finally:
             outcome.cancel()
+
+
+async def _in_time(answer: Awaitable[T]) -> T:
+    try:
+        async with asyncio.timeout(READ_SECONDS):
+            return await answer
+    except TimeoutError:
+        raise UnavailableError(
+            f"No answer in {READ_SECONDS:g} seconds. Ask for less, or try again later."
+        ) from None

@@ -50,26 +50,25 @@ class Neo4jGraph:
                 raise not_found("user", member, self.names("user"), self.summary.where)
         found = ask("trusted_raters", contacts=CONTACTS) if self.summary.trust else []
         contacts = {row[0]: row[1:] for row in found}
-        own, facts, ids, packed, trusts, trusted = [], [], [], [], [], []
+        own, facts, ids, packed = [], [], [], []
+        trust: list[Floats] = []
         lengths: list[int] = []
         for member in members:
             profile, keys, counts, totals, near_ids, near_packed = near[member]
-            known_ids, known_packed, given, got = contacts.get(member, ([], [], [], []))
+            known_ids, known_packed, known_trust = contacts.get(member, ([], [], []))
             own.append(profile)
             facts += sorted(zip(keys, counts, totals, strict=True))
             ids += near_ids + known_ids
             packed += near_packed + known_packed
             lengths += len(near_ids), len(known_ids)
-            trusts += [0.0] * len(near_ids) + given
-            trusted += [0.0] * len(near_ids) + got
+            trust += np.zeros((len(near_ids), 3)), np.array(known_trust).reshape(-1, 3)
         people = self._people(members, own)
         keys, counts, totals = np.array(facts).reshape(-1, 3).T
         if not np.array_equal(keys, people.item):
             raise StaleError
         links = self._people(ids, packed), offsets(np.array(lengths))
-        return Circle(
-            people, counts.astype(np.int64), totals, *links, np.array(trusts), np.array(trusted)
-        )
+        trusts, trusted, ties = np.concatenate(trust).T.copy()
+        return Circle(people, counts.astype(np.int64), totals, *links, trusts, trusted, ties)
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS

@@ -11,6 +11,7 @@ import numpy as np
 from grouprec_graph.arrays import Floats, Ints, ranked, ratio
 
 HEAD_START = 0.5  # what counts as served already, where a member's best item is worth 1
+OWN = 0.5
 
 
 @cache
@@ -29,14 +30,15 @@ def fair_shares(relevance: Floats, weights: Floats, count: int) -> Floats:
     >>> ranked(fair_shares(three_against_one, np.ones(4), 4).sum(axis=0))
     array([0, 1, 3, 2])
     """
-    worth = ratio(relevance, relevance.max(axis=1, keepdims=True, initial=0), 0)
+    best = relevance.max(axis=1, keepdims=True, initial=0)
+    worth = ratio(relevance, best**OWN * best.mean() ** (1 - OWN), 0)
     served = np.full((len(worth), 1), HEAD_START)
     shares, left = np.zeros(worth.shape), np.arange(worth.shape[1])
     for discount in _discounts(min(count, len(left))):
         shares[:, left] = gains = weights[:, None] * np.log1p(worth[:, left] / served)
-        best = ranked(np.log(gains.sum(axis=0) + 1e-300))[0]
-        served += discount * worth[:, left[best], None]
-        left = np.delete(left, best)
+        pick = ranked(np.log(gains.sum(axis=0) + 1e-300))[0]
+        served += discount * worth[:, left[pick], None]
+        left = np.delete(left, pick)
     return shares
 
 

@@ -39,18 +39,45 @@ def test_requests_share_only_a_check_that_started_after_they_arrived():
     assert asyncio.run(story()) == [1, 2, 2, 2, 2, 2, 3]
 
 
-def test_a_call_that_waits_too_long_is_refused_and_never_runs(monkeypatch):
-    monkeypatch.setattr(dispatch, "PATIENCE", 0.01)
-    monkeypatch.setattr(dispatch, "QUEUE_SECONDS", 0.05)
+def test_one_failure_spoils_no_other_answer_of_its_round():
+    async def story():
+        recommender = SlowChecks()
+        recommender.let_go.set()
+        answers = map(Dispatcher(recommender).read_copy, (int, lambda _: 1 / 0, int))
+        return await asyncio.gather(*answers, return_exceptions=True)
 
+    first, failure, last = asyncio.run(story())
+    assert first == last == 1 and isinstance(failure, ZeroDivisionError)
+
+
+def test_a_question_that_waits_too_long_is_refused_and_never_runs(monkeypatch):
     async def story():
         recommender, ran = SlowChecks(), []
         dispatcher = Dispatcher(recommender)
         slow = asyncio.create_task(dispatcher.read_copy(int))
         await asyncio.to_thread(recommender.started.wait)
-        with pytest.raises(UnavailableError, match="busy"):
+        with monkeypatch.context() as patch, pytest.raises(UnavailableError, match="No answer"):
+            patch.setattr(dispatch, "READ_SECONDS", 0.01)
             await dispatcher.read_copy(ran.append)
         recommender.let_go.set()
-        return await slow, await dispatcher.read_copy(int), ran
+        assert await slow == 1
+        await dispatcher.read_copy(int)
+        return ran
 
-    assert asyncio.run(story()) == (1, 2, [])
+    assert asyncio.run(story()) == []
+
+
+def test_a_write_that_an_outage_overtakes_says_that_it_was_sent(monkeypatch):
+    monkeypatch.setattr(dispatch, "PATIENCE", 0.01)
+
+    class Failing(SlowChecks):
+        server = "bolt://somewhere"
+
+        def ping(self):
+            if self.started.is_set():
+                raise UnavailableError("Gone.")
+
+    recommender = Failing()
+    with pytest.raises(UnavailableError, match=r"Gone\. The change had been sent"):
+        asyncio.run(Dispatcher(recommender).write(Failing.caught_up))
+    recommender.let_go.set()

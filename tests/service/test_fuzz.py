@@ -1,7 +1,9 @@
 """schemathesis against the service on Neo4j."""
 
+import json
 import subprocess
 import sys
+from urllib.parse import urlsplit
 
 import pytest
 
@@ -11,34 +13,53 @@ CHECKS = (
     "not_a_server_error,ignored_auth,status_code_conformance,content_type_conformance,"
     "response_schema_conformance"
 )
-# Random ids would stop at a 404, so most are drawn from the film club.
-CONFIG = """
-[dictionaries]
-users = { values = ["ana", "ben", "cleo", "dev", "eli"] }
-items = { values = ["alien", "thing", "shining", "get-out"] }
-groups = { values = ["friday", "matinee"] }
+# Random values would stop at a 404 or a 422, so many are drawn from values that can succeed.
+VALUES = {
+    "users": ["ana", "ben", "cleo", "dev", "eli"],
+    "items": ["alien", "thing", "shining", "get-out"],
+    "groups": ["friday", "matinee"],
+    "counts": [1, 2, 5, 1000],
+    "numbers": [0.5, 1, 3],
+}
+DRAWN = {
+    "users": ["members[*]", "guests[*]", "user", "neighbor", "truster", "trustee"],
+    "items": ["item", "items[*]", "only[*]", "exclude[*]"],
+    "groups": ["group", "name"],
+    "counts": ["n", "neighbors", "shortlist", "allow_seen"],
+    "numbers": ["value", "weight", "misery"],
+}
+ERASING = "forget|remove|delete"
 
-[parameters]
-"body.members[*]" = { dictionary = "users", probability = 0.9 }
-"body.user" = { dictionary = "users", probability = 0.8 }
-"body.neighbor" = { dictionary = "users", probability = 0.8 }
-"body.truster" = { dictionary = "users", probability = 0.8 }
-"body.trustee" = { dictionary = "users", probability = 0.8 }
-"body.item" = { dictionary = "items", probability = 0.8 }
-"body.items[*]" = { dictionary = "items", probability = 0.9 }
-"body.group" = { dictionary = "groups", probability = 0.8 }
-"body.name" = { dictionary = "groups", probability = 0.5 }
-"""
+
+def configuration():
+    values = [f"{name} = {{ values = {json.dumps(some)} }}" for name, some in VALUES.items()]
+    drawn = [
+        f'"body.{field}" = {{ dictionary = "{name}", probability = 0.9 }}'
+        for name, fields in DRAWN.items()
+        for field in fields
+    ]
+    return "\n".join(["[dictionaries]", *values, "[parameters]", *drawn])
 
 
 @pytest.mark.slow
-def test_no_server_error_and_no_open_route(on_neo4j, tmp_path):
-    (tmp_path / "schemathesis.toml").write_text(CONFIG)
+@pytest.mark.parametrize(
+    ("selection", "reached"),
+    [
+        (["--exclude-tag", "write"], {"/v1/recommend", "/v1/predict", "/v1/explain/item"}),
+        (["--include-tag", "write", "--exclude-path-regex", ERASING], {"/v1/rate", "/v1/trust"}),
+        (["--include-path-regex", ERASING], {"/v1/forget", "/v1/item/remove"}),
+    ],
+    ids=["reads", "writes", "erasures"],  # in this order, so that the data lasts
+)
+def test_no_server_error_and_no_open_route(on_neo4j, tmp_path, selection, reached):
+    (tmp_path / "schemathesis.toml").write_text(configuration())
     command = [sys.executable, "-m", "schemathesis.cli", "run", f"{on_neo4j.base_url}openapi.json"]
-    command += ["--header", f"Authorization: Bearer {TOKEN}", "--checks", CHECKS]
-    command += ["--phases", "coverage,fuzzing", "--seed", "1", "--max-examples", "40"]
+    command += ["--header", f"Authorization: Bearer {TOKEN}", "--checks", CHECKS, *selection]
+    command += ["--phases", "coverage,fuzzing", "--seed", "1", "--max-examples", "100"]
     command += ["--suppress-health-check", "all", "--request-timeout", "120", "--no-color"]
+    command += ["--report-har-path", "calls.har"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=900)
-    print(done.stdout, done.stderr)
-    assert done.returncode == 0
-    assert f"Tested: {len(on_neo4j.get('/openapi.json').json()['paths'])}" in done.stdout
+    assert done.returncode == 0, done.stdout + done.stderr
+    calls = json.loads((tmp_path / "calls.har").read_bytes())["log"]["entries"]
+    answered = [one["request"]["url"] for one in calls if one["response"]["status"] == 200]
+    assert reached <= {urlsplit(url).path for url in answered}

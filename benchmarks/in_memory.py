@@ -1,0 +1,81 @@
+"""The routes that need no database, beside LensKit. Each side gets the same fresh groups."""
+
+import json
+from collections import deque
+from functools import partial
+from statistics import mean, median
+
+from benchmarks.common import (
+    COMMAND,
+    WORK,
+    groups,
+    header,
+    paths,
+    peer,
+    peer_command,
+    plain_csv,
+    process,
+    row,
+    seconds,
+    tables,
+    typical,
+)
+from grouprec_graph import Recommender
+
+METHODS = ("blend", "ngr", "gritrust", "ngr-trust")
+ROUNDS = 3  # the two sides take turns, so that drift in the machine's speed hits both
+
+
+def lists() -> None:
+    header("Data", "Method", "Ours, ms", "LensKit, ms", "Times as fast")
+    for name in ("filmtrust", "beauty", "movielens", "ciao"):
+        recommender = Recommender.from_tables(tables(name))
+        ours: dict[str, list[float]] = {method: [] for method in METHODS}
+        theirs = []
+        for _ in range(ROUNDS):
+            asked = groups(tables(name), 300)
+            theirs.append(1000 * median(peer("user_knn.py", plain_csv(name), asked)))
+            for method, times in ours.items():
+                times.append(typical(partial(recommender.recommend, method=method), asked))
+        for method, times in ours.items():
+            row(name, method, median(times), median(theirs), median(theirs) / median(times))
+
+
+def batch() -> None:
+    """The command's time is the whole process. LensKit's is its loop alone, with no start-up."""
+    header("Data", "Route", "Ours, s", "LensKit, s", "Times as fast")
+    for name in ("filmtrust", "beauty"):
+        asked, file = groups(tables(name), 10_000), WORK / "groups.csv"
+        lines = (f"{at},{user}\n" for at, group in enumerate(asked) for user in group)
+        file.write_text("group,user\n" + "".join(lines))
+        theirs = len(asked) * mean(peer("user_knn.py", plain_csv(name), asked))
+        data = [part for pair in zip(("--ratings", "--trust"), paths(name)) for part in pair]  # noqa: B905
+        line = [COMMAND, "recommend", *data, "--groups", file, "--format", "csv"]
+        ours = median(process(line)[0] for _ in range(ROUNDS))
+        row(name, "command", ours, theirs, theirs / ours)
+        recommender = Recommender.from_tables(tables(name))
+        recommender.recommend(asked[0])
+        answers = recommender.recommend_groups(dict(enumerate(asked)))
+        ours = seconds(partial(deque, answers, 0))
+        row(name, "library", ours, theirs, theirs / ours)
+
+
+def first_answer() -> None:
+    file, ours, theirs = plain_csv("beauty"), [], []
+    for group in groups(tables("beauty"), 7):
+        ours.append(process([COMMAND, "recommend", *group, "--ratings", file]))
+        theirs.append(process(peer_command("user_knn.py", file), json.dumps([group])))
+    header("Beauty, whole process", "Ours", "LensKit", "LensKit / ours")
+    for at, measure in enumerate(("Seconds", "Peak MB")):
+        own, other = (median(run[at] for run in runs) for runs in (ours, theirs))
+        row(measure, own, other, other / own)
+
+
+def trained_peers() -> None:
+    header("Data", "Model", "Training, s", "Top 10, ms")
+    for name in ("filmtrust", "beauty"):
+        asked = groups(tables(name), 300)
+        for model, (training, each) in peer("trained.py", plain_csv(name), asked).items():
+            row(name, model, training, each)
+        recommender = Recommender.from_tables(tables(name))
+        row(name, "blend, with ratings and reasons", "none", typical(recommender.recommend, asked))

@@ -1,0 +1,142 @@
+"""The routes through Neo4j, beside the usual Cypher for the same job on the same server."""
+
+import sys
+from functools import cache, partial
+from statistics import median
+from typing import Any
+
+import neo4j
+
+from benchmarks.common import (
+    COMMAND,
+    database,
+    groups,
+    header,
+    process,
+    row,
+    seconds,
+    server,
+    stored,
+    tables,
+    typical,
+)
+
+MERGE_RATINGS = """
+UNWIND $rows AS row
+MERGE (user:BenchUser {id: row.user})
+MERGE (item:BenchItem {id: row.item})
+MERGE (user)-[rated:RATED]->(item)
+SET rated.value = row.value
+"""
+MERGE_TRUST = """
+UNWIND $rows AS row
+MERGE (truster:BenchUser {id: row.truster})
+MERGE (trustee:BenchUser {id: row.trustee})
+MERGE (truster)-[trust:TRUSTS]->(trustee)
+SET trust.weight = row.weight
+"""
+STORE_NORMS = """
+MATCH (user:BenchUser)-[rated:RATED]->()
+WITH user, sqrt(sum(rated.value ^ 2)) AS norm
+SET user.norm = norm
+"""
+COSINE_NEIGHBORS = """
+MATCH (member:BenchUser) WHERE member.id IN $members
+WITH collect(member) AS members
+WITH members, COLLECT { UNWIND members AS one MATCH (one)-[:RATED]->(item) RETURN item } AS seen
+CALL (members) {
+  UNWIND members AS member
+  CALL (member, members) {
+    MATCH (member)-[own:RATED]->()<-[theirs:RATED]-(other)
+    WITH other, sum(own.value * theirs.value) AS product
+    WHERE NOT other IN members
+    RETURN other, product / (member.norm * other.norm) AS cosine ORDER BY cosine DESC LIMIT 50
+  }
+  MATCH (other)-[rated:RATED]->(item)
+  RETURN item, sum(cosine * rated.value) AS score
+}
+WITH item, score WHERE NOT item IN seen
+ORDER BY score DESC LIMIT 10
+RETURN item.id, score
+"""
+
+
+@cache
+def _driver() -> neo4j.Driver:
+    at = server()
+    auth = at.username, at.password
+    return neo4j.GraphDatabase.driver(at.uri, auth=auth, notifications_min_severity="OFF")
+
+
+def _run(statement: str, **parameters: Any) -> list[Any]:
+    with _driver().session(database=server().database or "neo4j") as session:
+        return list(session.run(statement, parameters))
+
+
+def _clear() -> None:
+    for label in ("BenchUser", "BenchItem"):
+        _run(f"CREATE CONSTRAINT IF NOT EXISTS FOR (n:{label}) REQUIRE n.id IS UNIQUE")
+        _run(f"MATCH (n:{label}) CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF 1000 ROWS")
+
+
+def _merge(name: str) -> None:
+    data = tables(name)
+    users, rated, trust = data.users, data.ratings, data.trust
+    columns = rated.user.tolist(), rated.item.tolist(), rated.value.tolist()
+    ratings = [
+        {"user": users[user], "item": data.items[item], "value": value}
+        for user, item, value in zip(*columns, strict=True)
+    ]
+    columns = trust.truster.tolist(), trust.trustee.tolist(), trust.weight.tolist()
+    edges = [
+        {"truster": users[truster], "trustee": users[trustee], "weight": weight}
+        for truster, trustee, weight in zip(*columns, strict=True)
+    ]
+    for statement, rows in ((MERGE_RATINGS, ratings), (MERGE_TRUST, edges)):
+        for start in range(0, len(rows), 10_000):
+            _run(statement, rows=rows[start : start + 10_000])
+
+
+def load() -> None:
+    """Both start from checked tables. The first round warms the server and is left out."""
+    header("Data", "Ours, s", "UNWIND and MERGE, s", "Times as fast")
+    for name in ("filmtrust", "beauty", "ciao"):
+        ours, theirs = [], []
+        for _ in range(4):
+            _clear()
+            ours.append(seconds(partial(database().load, tables(name), "bench-load")))
+            database().drop("bench-load")
+            theirs.append(seconds(partial(_merge, name)))
+        own, other = median(ours[1:]), median(theirs[1:])
+        row(name, own, other, other / own)
+    _clear()
+
+
+def lists() -> None:
+    header("Data", "Ours, ms", "All-Cypher cosine, ms", "Times as fast")
+    for name in ("filmtrust", "beauty", "movielens", "ciao"):
+        _clear()
+        _merge(name)
+        _run(STORE_NORMS)
+        recommender, ours, theirs = database().open(stored(name)), [], []
+        for _ in range(5):
+            asked = groups(tables(name), 150)
+            ours.append(typical(recommender.recommend, asked))
+            theirs.append(typical(lambda group: _run(COSINE_NEIGHBORS, members=group), asked))
+        own, other = median(ours[2:]), median(theirs[2:])
+        row(name, own, other, other / own)
+    _clear()
+
+
+def command() -> None:
+    header("Whole process", "Ours, s", "Imports alone, s", "Ours / imports")
+    dataset, asked = stored("filmtrust"), groups(tables("filmtrust"), 9)
+    recommend = [[COMMAND, "recommend", *group, "--dataset", dataset] for group in asked]
+    for label, lines, imports in (
+        ("`recommend`", recommend, "neo4j, scipy.sparse"),
+        ("`--help`", [[COMMAND, "--help"]] * 15, "typer, rich.console"),
+    ):
+        floor = [sys.executable, "-c", f"import {imports}"]
+        pairs = [(process(line)[0], process(floor)[0]) for line in lines]
+        own, other = (median(side) for side in zip(*pairs, strict=True))
+        row(label, own, other, own / other)

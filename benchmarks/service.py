@@ -1,0 +1,235 @@
+"""The HTTP service on loopback, with Amazon Beauty and 16 clients, beside plain loops.
+
+    python benchmarks/service.py [--seconds 10]
+
+GROUPREC_GRAPH_SHARED names the folder that holds data/amazon-2014 (default: ../shared).
+Neo4j is a private one in a temporary folder, unless GROUPREC_GRAPH_TEST_URI and
+GROUPREC_GRAPH_TEST_PASSWORD name one. The exit status is 1 after any error or lost write.
+"""
+
+import argparse
+import asyncio
+import itertools
+import json
+import multiprocessing
+import os
+import random
+import re
+import secrets
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.client import HTTPConnection
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+import numpy as np
+import psutil
+
+from grouprec_graph import Database, Recommender
+from grouprec_graph.address import Address
+from grouprec_graph.local_db import LocalServer
+from grouprec_graph.local_db.files import default_cache
+
+SOURCE = "data/amazon-2014/ratings_Beauty_5.csv.gz"
+CLIENTS, GROUP_SIZE, GROUPS = 16, 4, 2_000
+WARM_SECONDS, GRACE_SECONDS = 5, 60
+TOKEN = secrets.token_hex(16)
+Groups = list[list[str]]
+Rating = tuple[str, str, int]  # user, item, value
+
+
+@dataclass
+class Run:
+    reads: list[float] = field(default_factory=list)  # seconds each
+    writes: list[float] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    written: list[Rating] = field(default_factory=list)
+    seconds: float = 0.0
+    megabytes: float = 0.0
+
+    @property
+    def rate(self) -> float:
+        return len(self.reads) / self.seconds
+
+    def show(self, name: str) -> None:
+        for label, times in ((name, self.reads), ("  its writes", self.writes)):
+            if times:
+                p50, p99 = np.percentile(times, [50, 99]) * 1000
+                figures = f"{len(times) / self.seconds:9,.0f}{p50:9.2f}{p99:9.2f}"
+                print(f"{label:36}{figures}{self.megabytes:9,.0f}", flush=True)
+
+
+@contextmanager
+def neo4j() -> Iterator[Address]:
+    if uri := os.environ.get("GROUPREC_GRAPH_TEST_URI"):
+        username = os.environ.get("GROUPREC_GRAPH_TEST_USERNAME", "neo4j")
+        yield Address(uri, username, os.environ.get("GROUPREC_GRAPH_TEST_PASSWORD", ""))
+        return
+    os.environ["GROUPREC_GRAPH_CACHE"] = str(default_cache())
+    with tempfile.TemporaryDirectory() as home:
+        server = LocalServer(Path(home))
+        try:
+            yield server.start(download=True)
+        finally:
+            server.stop()
+
+
+def plain_loop(source: Path | str, groups: Groups, seconds: float) -> Run:
+    """On a file, or on a stored dataset. It has a process of its own, to measure the memory."""
+    if isinstance(source, Path):
+        recommender = Recommender.from_files(source)
+    else:
+        recommender = Recommender.connect(source, in_memory=True)
+    with recommender:
+        recommender.recommend(groups[0])
+        turns = itertools.cycle(groups)
+        for length in (WARM_SECONDS, seconds):
+            run, start = Run(), time.perf_counter()
+            while (before := time.perf_counter()) < start + length:
+                recommender.recommend(next(turns))
+                run.reads.append(time.perf_counter() - before)
+        run.seconds, run.megabytes = before - start, psutil.Process().memory_info().rss / 1e6
+    return run
+
+
+@contextmanager
+def service(dataset: str) -> Iterator[tuple[int, psutil.Process]]:
+    command = [sys.executable, str(Path(__file__).parent.parent / "cli.py"), "serve"]
+    command += ["--dataset", dataset, "--port", "0"]
+    environment = os.environ | {"GROUPREC_GRAPH_TOKEN": TOKEN}
+    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout
+            if not (port := urlsplit(process.stdout.readline().strip()).port):
+                sys.exit("The service did not start.")
+            yield port, psutil.Process(process.pid)
+        finally:
+            process.terminate()
+
+
+def post(path: str, body: dict[str, Any]) -> bytes:
+    text = json.dumps(body)
+    return (
+        f"POST {path} HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer {TOKEN}\r\n"
+        f"Content-Type: application/json\r\nContent-Length: {len(text)}\r\n\r\n{text}"
+    ).encode()
+
+
+async def load(
+    port: int, groups: Groups, seconds: float, ratings: Iterator[Rating] | None = None
+) -> Run:
+    """Clients on bare sockets, each with one request in flight. With `ratings`, a tenth write."""
+    questions = itertools.cycle([post("/v1/recommend", {"members": one}) for one in groups])
+    run, turns, start = Run(), itertools.count(), time.perf_counter()
+
+    async def client() -> None:
+        reader, writer = await asyncio.open_connection("127.0.0.1", port)
+        while (before := time.perf_counter()) < start + seconds:
+            rating = next(ratings) if ratings and next(turns) % 10 == 9 else None
+            if rating:
+                fields = dict(zip(("user", "item", "value"), rating, strict=True))
+                writer.write(post("/v1/rate", fields))
+            else:
+                writer.write(next(questions))
+            head = await reader.readuntil(b"\r\n\r\n")
+            body = await reader.readexactly(int(re.findall(rb"content-length: (\d+)", head)[0]))
+            if not head.startswith(b"HTTP/1.1 200"):
+                run.errors.append(body.decode())
+                continue
+            (run.writes if rating else run.reads).append(time.perf_counter() - before)
+            if rating:
+                run.written.append(rating)
+        writer.close()
+
+    clients = asyncio.gather(*(client() for _ in range(CLIENTS)))
+    await asyncio.wait_for(clients, seconds + GRACE_SECONDS)
+    run.seconds = time.perf_counter() - start
+    return run
+
+
+def new_ratings(groups: Groups, items: list[str]) -> Iterator[Rating]:
+    """By people who also ask. No pair comes twice, so each has one right value in the end."""
+    chance, given = random.Random(1), set()
+    while True:
+        if (pair := (chance.choice(chance.choice(groups)), chance.choice(items))) not in given:
+            given.add(pair)
+            yield *pair, chance.randint(1, 5)
+
+
+def lost_writes(written: list[Rating], port: int, dataset: str) -> int:
+    """Confirmed ratings that the running service, or a fresh copy from Neo4j, does not have."""
+    connection, lost = HTTPConnection("127.0.0.1", port, timeout=GRACE_SECONDS), 0
+    with Recommender.connect(dataset, in_memory=True) as connected:
+        fresh = connected.caught_up()
+        for user, item, value in written:
+            body = json.dumps({"item": item, "members": [user]})
+            connection.request(
+                "POST", "/v1/explain/item", body, {"Authorization": f"Bearer {TOKEN}"}
+            )
+            answers = (
+                json.load(connection.getresponse()),
+                fresh.explain_item(item, [user]).to_dict(),
+            )
+            views = [answer["views"][0] for answer in answers]
+            lost += not all(view["seen"] and view["rating"] == value for view in views)
+    connection.close()
+    return lost
+
+
+def measure(file: Path, dataset: str, groups: Groups, items: list[str], seconds: float) -> bool:
+    print(f"{CLIENTS} clients, groups of {GROUP_SIZE}, lists of 10, {seconds:g} s a row")
+    print(f"{'':36}{'a second':>9}{'p50 ms':>9}{'p99 ms':>9}{'RSS MB':>9}")
+    loops = {}
+    for name, source in (("from_files", file), ("connect(in_memory=True)", dataset)):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            loops[name] = pool.submit(plain_loop, source, groups, seconds).result()
+        loops[name].show(f"Plain loop, {name}")
+    mixes = {"read-only": None, "one write in ten": new_ratings(groups, items)}
+    with service(dataset) as (port, process):
+        runs = []
+        for name, ratings in mixes.items():
+            runs += [
+                asyncio.run(load(port, groups, span, ratings)) for span in (WARM_SECONDS, seconds)
+            ]
+            runs[-1].megabytes = process.memory_info().rss / 1e6
+            runs[-1].show(f"Service, {name}")
+        written = [rating for run in runs for rating in run.written]
+        lost = lost_writes(written, port, dataset)
+    for name, loop in loops.items():
+        print(f"Read-only service / {name} loop: {runs[1].rate / loop.rate:.2f} (target: 0.50)")
+    errors = [error for run in runs for error in run.errors]
+    print(f"Errors: {len(errors)}. Lost writes: {lost} of {len(written):,}.", *errors[:3])
+    return not errors and not lost
+
+
+def main() -> None:
+    from grouprec_graph.readers import read_amazon
+
+    parser = argparse.ArgumentParser(description="Benchmark the HTTP service.")
+    parser.add_argument("--seconds", type=float, default=10, help="for each row")
+    seconds = parser.parse_args().seconds
+    file = Path(os.environ.get("GROUPREC_GRAPH_SHARED", "../shared")) / SOURCE
+    tables, chance = read_amazon(file), random.Random(0)
+    users, dataset = list(tables.users), f"service-benchmark-{secrets.token_hex(4)}"
+    groups = [chance.sample(users, GROUP_SIZE) for _ in range(GROUPS)]
+    with neo4j() as at:
+        os.environ.pop("NEO4J_DATABASE", None)
+        os.environ.update(NEO4J_URI=at.uri, NEO4J_USERNAME=at.username, NEO4J_PASSWORD=at.password)
+        with Database() as database:
+            database.load(tables, dataset)
+            try:
+                sound = measure(file, dataset, groups, list(tables.items), seconds)
+            finally:
+                database.drop(dataset)
+    sys.exit(0 if sound else 1)
+
+
+if __name__ == "__main__":
+    main()
