@@ -70,7 +70,13 @@ def _writes() -> None:
         for name in DATASETS:
             typical(partial(write, opened[name]), pairs[name][:100])  # warms the server
         row(label, *(typical(partial(write, opened[name]), pairs[name][100:]) for name in DATASETS))
-    row("`forget`", *(typical(opened[name].forget, sorted(set(users[name]) - {"12"})[:30]) for name in DATASETS))
+    row(
+        "`forget`",
+        *(
+            typical(opened[name].forget, sorted(set(users[name]) - {"12"})[:30])
+            for name in DATASETS
+        ),
+    )
 
 
 def _commands() -> None:
@@ -84,8 +90,14 @@ def _commands() -> None:
         return groups(tables(name), 1, size)[0]
 
     for size in SIZES:
-        timed(f"`recommend --strategy fair`, {size}", lambda name, size=size: ["recommend", *some(name, size), "--strategy", "fair"])
-        timed(f"`explain item`, {size}", lambda name, size=size: ["explain", "item", "7", *some(name, size)])
+        timed(
+            f"`recommend --strategy fair`, {size}",
+            lambda name, size=size: ["recommend", *some(name, size), "--strategy", "fair"],
+        )
+        timed(
+            f"`explain item`, {size}",
+            lambda name, size=size: ["explain", "item", "7", *some(name, size)],
+        )
     timed("`explain neighbor`, 10", lambda name: ["explain", "neighbor", "12", *some(name, 10)])
     timed("`rate`", lambda name: ["rate", "12", "7", 3])
     timed("`search`", lambda name: ["search", "77"])

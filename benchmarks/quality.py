@@ -70,7 +70,9 @@ def _ratios(names: tuple[str, ...], table: dict[str, list[list[float]]]) -> None
     """Each dataset's ratios by seed, and their geometric mean."""
     header("Data", *names)
     by_seed = zip(*table.values(), strict=True)
-    table["geometric mean"] = [list(map(geometric_mean, zip(*seed, strict=True))) for seed in by_seed]
+    table["geometric mean"] = [
+        list(map(geometric_mean, zip(*seed, strict=True))) for seed in by_seed
+    ]
     for name, seeds in table.items():
         row(name, *(_spread(list(ratio)) for ratio in zip(*seeds, strict=True)))
 
@@ -83,7 +85,9 @@ def lists() -> None:
             folder = _split(name, seed)
             peers, ours = _peers(folder), _ours(folder)
             best = max(peers, key=lambda scores: scores["ndcg"])
-            default[name].append([ours["ndcg"], *(ours[by] / best[by] for by in ("ndcg", "disliked"))])
+            default[name].append(
+                [ours["ndcg"], *(ours[by] / best[by] for by in ("ndcg", "disliked"))]
+            )
             if name in fair:
                 even, least = _ours(folder, "--strategy", "fair"), max(p["ndcg_min"] for p in peers)
                 fair[name].append([even["ndcg_min"] / least, even["ndcg"] / ours["ndcg"]])
@@ -103,7 +107,9 @@ def _shuffled(folder: Path, seed: int) -> Path:
 
 def newcomers() -> None:
     def gain(folder: Path, alone: Path | None = None) -> float:
-        popular = [one["ndcg"] for one in _peers(alone or folder) if "popular" in str(one["ranker"])]
+        popular = [
+            one["ndcg"] for one in _peers(alone or folder) if "popular" in str(one["ranker"])
+        ]
         return _ours(folder)["ndcg"] / max(popular)
 
     header("Newcomers", "nDCG / popularity's")

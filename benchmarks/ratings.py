@@ -14,11 +14,15 @@ def rmse(data: Tables, seed: int) -> float:
     """Every held-out rating counts, those of users and items that training never saw included."""
     fold, errors = np.random.default_rng(seed).permutation(len(data.ratings)) % 5, []
     for held in range(5):
-        train, test = (data.ratings.take(np.flatnonzero(side)) for side in (fold != held, fold == held))
+        train, test = (
+            data.ratings.take(np.flatnonzero(side)) for side in (fold != held, fold == held)
+        )
         recommender = Recommender.from_tables(replace(data, ratings=train))
         for user, rows in groupby(range(len(test)), test.user.__getitem__):
             own = list(rows)
-            answer = recommender.predict([data.users[user]], [data.items[at] for at in test.item[own]])
+            answer = recommender.predict(
+                [data.users[user]], [data.items[at] for at in test.item[own]]
+            )
             errors += list(test.value[own] - np.array([one.rating for one in answer.items]))
     return float(np.sqrt(np.mean(np.square(errors))))
 

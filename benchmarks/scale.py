@@ -98,7 +98,9 @@ def on_neo4j() -> None:
             "With the heavy member": lambda group: ask([HEAVY_MEMBER, *group[1:]]),
             "`explain item` of the hub": partial(recommender.explain_item, HUB),
             "`ngr`": partial(ask, method="ngr"),
-            "`gritrust`, heavy member": lambda group: ask([HEAVY_MEMBER, group[0]], method="gritrust"),
+            "`gritrust`, heavy member": lambda group: ask(
+                [HEAVY_MEMBER, group[0]], method="gritrust"
+            ),
         }.items():
             ms = typical(question, groups(data, 21))
             Connection.read, moved[0] = counting, 0  # type: ignore[method-assign]
@@ -107,4 +109,8 @@ def on_neo4j() -> None:
             row(label, ms, f"{moved[0] / 5 / len(data.ratings):.1%}")
         rate = typical(lambda group: recommender.rate(group[0], HUB, 4), groups(data, 21))
         row("`rate` the hub", rate, "")
-        row("Copy into memory", 1000 * seconds(partial(opened.open, "bench-2000000", in_memory=True)), "100%")
+        row(
+            "Copy into memory",
+            1000 * seconds(partial(opened.open, "bench-2000000", in_memory=True)),
+            "100%",
+        )

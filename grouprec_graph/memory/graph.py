@@ -113,7 +113,9 @@ class MemoryGraph:
                 contacts, given, got = (column[:CONTACTS] for column in self._contacts[row])
                 outside = (contacts[:, None] != rows).all(axis=1)
                 links[-1] = contacts[outside]
-                trust.append((len(links) - 1, (given[outside], got[outside], self._ties[links[-1]])))
+                trust.append(
+                    (len(links) - 1, (given[outside], got[outside], self._ties[links[-1]]))
+                )
         bounds = [0, *accumulate(map(len, links))]
         facts = np.zeros((3, bounds[-1]))
         for part, known in trust:

@@ -52,7 +52,7 @@ class Method(ABC):
         would win on its predicted rating.
         """
         nothing = np.zeros(len(poll.owner))
-        sums, _ = poll.gather(items.slots(poll.summary.keys), len(items.key), nothing, nothing)
+        sums, _ = poll.gather(items.slots(poll.summary.keys), len(items.key), nothing)
         votes = poll.relevance(sums[0] + poll.popularity(items), items).sum(axis=0)
         size = min(size, max(int((votes >= FADED * votes.max(initial=0)).sum()), least))
         return items.columns(np.sort(by_size(votes)[:size]))

@@ -20,7 +20,7 @@ LIKING = 3.0  # a prediction one whole scale above a member's usual multiplies t
 VERDICT = 6.0  # likewise for how far the strategy and trusted outsiders move the group's rating
 CAUTION = 0.5  # a lone, fully trusted outsider counts for two thirds
 # At most this many times as much as any other member's may a newcomer's best item count.
-NEWCOMER = {"trust": 3.0, "popularity": 1.0}
+NEWCOMER = {"trust": 2.5, "popularity": 1.0}
 SEEN = 0.2  # a member's vote for an item that they rated, as a share of all their votes' length
 
 
@@ -36,7 +36,7 @@ class Blend(Method):
     def __init__(self, poll: Poll, items: Items, options: Options) -> None:
         super().__init__(poll, items, options)
         self._model = model = MemberRatings(poll)
-        sums, fans = poll.gather(self.slot, len(items.key), model.agreement, model.center)
+        sums, fans = poll.gather(self.slot, len(items.key), model.say)
         self._fans, self._popularity = fans[1:].T, poll.popularity(items)
         self._votes = sums[0] + self._popularity
         lift = model.lift(sums[1], sums[2], items)
@@ -107,7 +107,7 @@ class Blend(Method):
     def terms(self, column: int) -> list[Term]:
         """Each member's part of the score, split among their voters in proportion to the votes."""
         poll, model, others = self.poll, self._model, self.poll.circle.others
-        sums, _ = poll.gather(self.alone(column), 1, model.agreement, model.center, by_link=True)
+        sums, _ = poll.gather(self.alone(column), 1, model.say, by_link=True)
         votes = sums[0, :, 0]
         worth = ratio(self.shares[:, column], self._votes[:, column], 0)
         own, ratings = self._own[:, column], self.ratings_by(others, column)
@@ -157,7 +157,7 @@ class Blend(Method):
         for row in poll.circle.others.find(name):
             link, weight = links[poll.owner[row]], float(poll.weight[row])
             link.parts["weight from trust" if poll.contact[row] else "weight from taste"] = weight
-            link.parts["agreement on ratings"] = float(self._model.pearson[row])
+            link.parts["agreement on ratings"] = float(poll.agreement.pearson[row])
             link.similarity = (link.similarity or 0.0) + weight
             link.chosen |= weight > 0
         return Standing(links, poll.neighbors)

@@ -126,12 +126,12 @@ def gather(
     overall: float,
     contact: Flags,
     trusts: Floats,
-    agreement: Floats,
+    say: Floats,
     center: Floats,
     slot: Ints,
     columns: int,
 ) -> tuple[Floats, Ints]:
-    """Three tables of owners × slots: votes, Σ agreement · (rating − center), and Σ agreement.
+    """Three tables of owners × slots: votes, Σ say · (rating − center), and Σ say.
 
     Also counts the different people who liked each item: neighbors with a weight in row 1, and
     trusted outsiders in row 2.
@@ -150,7 +150,7 @@ def gather(
         for at in range(found):
             column, rating = np.uint32(slot[item[hits[at]]]), value[hits[at]]
             sums[0, own, column] += weight[row] * vote(rating, floor, bar)
-            sums[1, own, column] += agreement[row] * (rating - center[row])
-            sums[2, own, column] += agreement[row]
+            sums[1, own, column] += say[row] * (rating - center[row])
+            sums[2, own, column] += say[row]
             fans[new, column] += rating >= bar
     return sums, fans

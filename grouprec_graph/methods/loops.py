@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints, compiled
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled
 
 
 @compiled
@@ -56,6 +56,17 @@ def overlaps(
         for entry in range(own_start[member], own_stop[member]):
             own[own_item[entry]] = rated[own_item[entry]] = 0
     return sums
+
+
+@compiled
+def pearson(sums: Floats) -> Floats:
+    """Σ_K xy / √(Σ_K x² · Σ_K y²) from `overlaps`, or 0 where that is undefined."""
+    correlation = np.zeros(sums.shape[1])
+    for row in range(len(correlation)):
+        xy, xx, yy = sums[3, row], sums[4, row], sums[5, row]
+        if min(xx, yy) > TOLERANCE**2:
+            correlation[row] = xy / np.sqrt(xx * yy)
+    return correlation
 
 
 @compiled

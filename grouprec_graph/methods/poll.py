@@ -9,6 +9,7 @@ import numpy as np
 from grouprec_graph.arrays import Flags, Floats, Ints, totals
 from grouprec_graph.graph import APPROVAL, Graph, Items
 from grouprec_graph.methods import counting
+from grouprec_graph.methods.agreement import Agreement
 from grouprec_graph.methods.fitting import fit
 from grouprec_graph.methods.loops import means
 from grouprec_graph.methods.trust_worth import trust_worth
@@ -16,7 +17,7 @@ from grouprec_graph.results import Basis
 
 NEIGHBORS = 250  # candidates for each member
 ESTABLISHED = 10  # from this many ratings on, a member needs no votes from trust
-FRIEND = 0.08
+FRIEND = 0.08  # the weight of a lone trust edge's votes, before what trust is worth
 FRIEND_IN_STRANGERS = 5.0  # in a small dataset, a friend must still outweigh a few strangers
 QUIET = 0.05  # the loudness of a member with no votes
 VOICE_COUNT, VOICE_LOUDNESS, FAME = -0.8, -0.5, -0.15  # exponents
@@ -61,11 +62,16 @@ class Poll:
         return worth * needed * self._strength if worth else None
 
     @cached_property
+    def agreement(self) -> Agreement:
+        return Agreement(self.circle, self.own_mean, self.mean, self.summary)
+
+    @cached_property
     def weight(self) -> Floats:
         """For each link: the weight of that person's votes."""
         circle = self.circle
         own = *circle.members.arrays, self.own_mean, circle.item_count
         weight = fit(*own, circle.bounds, *circle.others.arrays, self.mean, self.summary.keys)
+        weight *= 1 + self.agreement.shrunk
         if self.trust is not None:
             friends = totals(self.owner, self.trust, len(self.members))[self.owner]
             friend = FRIEND * ((1 + friends) * (1 + circle.ties)) ** -0.25
@@ -94,13 +100,13 @@ class Poll:
         return counting.favorites(ends, key, votes, voice, allowed, size, each)
 
     def gather(
-        self, slot: Ints, columns: int, agreement: Floats, center: Floats, by_link: bool = False
+        self, slot: Ints, columns: int, say: Floats, by_link: bool = False
     ) -> tuple[Floats, Ints]:
         """`counting.gather` for each member, or for each link on its own."""
         links, others = len(self.owner), self.circle.others
         owners = (np.arange(links), links) if by_link else (self.owner, len(self.members))
         people = others.key, len(others.names), *others.arrays, self.mean, self.weight
-        rest = self.contact, self.circle.trusts, agreement, center, slot, columns
+        rest = self.contact, self.circle.trusts, say, self.agreement.center, slot, columns
         arguments = *owners, *people, *self.norms, *rest
         return counting.gather(*arguments)
 

@@ -6,21 +6,10 @@ import numpy as np
 
 from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled, ratio
 from grouprec_graph.graph import People, Summary
-from grouprec_graph.methods.loops import means, overlaps
+from grouprec_graph.methods.loops import means, overlaps, pearson
 from grouprec_graph.scale import Scale
 
 FINE = 100  # steps across the scale: enough to keep any usual scale's levels apart
-
-
-@compiled
-def pearson(sums: Floats) -> Floats:
-    """Σ_K xy / √(Σ_K x² · Σ_K y²) from `overlaps`, or 0 where that is undefined."""
-    correlation = np.zeros(sums.shape[1])
-    for row in range(len(correlation)):
-        xy, xx, yy = sums[3, row], sums[4, row], sums[5, row]
-        if min(xx, yy) > TOLERANCE**2:
-            correlation[row] = xy / np.sqrt(xx * yy)
-    return correlation
 
 
 def star_steps(scale: Scale) -> int:

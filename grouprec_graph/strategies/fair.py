@@ -10,8 +10,7 @@ import numpy as np
 
 from grouprec_graph.arrays import Floats, Ints, ranked, ratio
 
-HEAD_START = 0.5  # what counts as served already, where a member's best item is worth 1
-OWN = 0.5
+HEAD_START = 0.5  # what counts as served already, where a typical member's best item is worth 1
 
 
 @cache
@@ -22,8 +21,9 @@ def _discounts(count: int) -> Floats:
 def fair_shares(relevance: Floats, weights: Floats, count: int) -> Floats:
     """Each member's gain from each item, at the moment when it took one of the `count` places.
 
-    gain(u, i) = weight(u) · log(1 + worth(u, i) / served(u)), where worth is relevance as a share
-    of the member's best, and served adds up the worth of the places filled so far. Gains only
+    gain(u, i) = weight(u) · log(1 + worth(u, i) / served(u)), where served adds up the worth of
+    the places filled so far. Worth is relevance over √(the member's best · the members' mean best):
+    it evens the members out halfway, since a faint wish is also an uncertain one. Gains only
     shrink, so sorting the items by their summed gains gives the list.
 
     >>> three_against_one = np.array([[1, 1, 1, 0.0]] * 3 + [[0, 0, 0, 1.0]])
@@ -31,7 +31,7 @@ def fair_shares(relevance: Floats, weights: Floats, count: int) -> Floats:
     array([0, 1, 3, 2])
     """
     best = relevance.max(axis=1, keepdims=True, initial=0)
-    worth = ratio(relevance, best**OWN * best.mean() ** (1 - OWN), 0)
+    worth = ratio(relevance, np.sqrt(best * best.mean()), 0)
     served = np.full((len(worth), 1), HEAD_START)
     shares, left = np.zeros(worth.shape), np.arange(worth.shape[1])
     for discount in _discounts(min(count, len(left))):

@@ -25,7 +25,9 @@ class BlendReference(Reference):
         return sorted(others, key=lambda other: (-closeness(other), other))[:k]
 
     def weights(self, user, candidates):
-        left = {i: self.x(user, i) * (30 / len(self.raters(i))) ** 0.125 for i in self.ratings[user]}
+        left = {
+            i: self.x(user, i) * (30 / len(self.raters(i))) ** 0.125 for i in self.ratings[user]
+        }
         weights = dict.fromkeys(candidates, 0.0)
         for other in candidates * 4:
             xs = {item: self.x(other, item) for item in self.ratings[other]}
@@ -35,7 +37,7 @@ class BlendReference(Reference):
             weights[other] += step
             for item, x in xs.items():
                 left[item] = left.get(item, 0) - step * x
-        return weights
+        return {v: weight * (1 + self.shrunk(user, v)) for v, weight in weights.items()}
 
     def vote(self, user, item):
         if item not in self.ratings[user]:
@@ -54,30 +56,37 @@ class BlendReference(Reference):
         offset = sum(value - self.overall for value in own.values()) / (len(own) + 6)
         return own[item] - self.overall - offset
 
-    def agreement(self, u, v):
+    def shrunk(self, u, v):
         pairs = [(self.residual(u, i), self.residual(v, i)) for i in self.shared(u, v)]
         below = math.sqrt(sum(x * x for x, _ in pairs) * sum(y * y for _, y in pairs))
         correlation = sum(x * y for x, y in pairs) / below if below > 1e-12 else 0
-        return 0.001 + (max(correlation, 0) * len(pairs) / (len(pairs) + 5)) ** 2
+        return correlation * len(pairs) / (len(pairs) + 5)
+
+    def say(self, u, v):
+        return 0.001 + max(self.shrunk(u, v), 0) ** 2
 
     def member_view(self, group, user, item, k):
         """The member's predicted rating of an item that nobody in the group rated, and its worth."""
         own, candidates = self.ratings[user], self.candidates(group, user, k)
         contacts = {v for pair in self.trust if user in pair for v in pair if v not in group}
         heard = [v for v in [*candidates, *contacts] if item in self.ratings[v]]
-        moved = sum(self.agreement(user, v) * self.residual(v, item) for v in heard)
-        lift = (moved + 0.7 * self.bias(item)) / (sum(self.agreement(user, v) for v in heard) + 0.7)
+        moved = sum(self.say(user, v) * self.residual(v, item) for v in heard)
+        lift = (moved + 0.7 * self.bias(item)) / (sum(self.say(user, v) for v in heard) + 0.7)
         offsets = sum(value - self.overall - self.bias(i) for i, value in own.items())
         rating = min(max(self.overall + offsets / (len(own) + 3.5) + lift, self.low), self.high)
 
         weights = self.weights(user, candidates)
         unrated = {i for v in candidates for i in self.ratings[v] if i not in own}
         votes = {i: sum(w * self.vote(v, i) for v, w in weights.items()) for i in unrated}
-        voice = 100 * (1 + min(len(own), 100)) ** -0.8 / math.sqrt(0.05 + math.hypot(*votes.values()))
+        voice = (
+            100 * (1 + min(len(own), 100)) ** -0.8 / math.sqrt(0.05 + math.hypot(*votes.values()))
+        )
         values = [self.ratings[v][item] for v in self.raters(item)]
         approval = sum(round(max(0, 2 * (r - self.midpoint) / self.span), 6) + 1e-6 for r in values)
         total = votes.get(item, 0) + approval / len(self.ratings) / (1 + len(own)) ** 2
-        return rating, voice * total**2 * (1 + len(values)) ** -0.15 * math.exp(3 * lift / self.span)
+        return rating, voice * total**2 * (1 + len(values)) ** -0.15 * math.exp(
+            3 * lift / self.span
+        )
 
     def blend(self, group, item, k):
         """The group's rating and score."""

@@ -46,8 +46,12 @@ def camps(seed=0, each=40, films=40):
     chance, ratings = random.Random(seed), {}
     for camp, other in ("ab", "ba"):
         for at in range(each):
-            own = {f"{camp}-film{n}": chance.choice([4, 5, 5]) for n in chance.sample(range(films), 10)}
-            rest = {f"{other}-film{n}": chance.choice([1, 2]) for n in chance.sample(range(films), 2)}
+            own = {
+                f"{camp}-film{n}": chance.choice([4, 5, 5]) for n in chance.sample(range(films), 10)
+            }
+            rest = {
+                f"{other}-film{n}": chance.choice([1, 2]) for n in chance.sample(range(films), 2)
+            }
             ratings[f"{camp}{at}"] = own | rest
     return ratings
 

@@ -33,7 +33,11 @@ def near(expected):
 @given(worlds(), KS, st.sampled_from(SIMILARITIES), st.sampled_from(THRESHOLDS))
 def test_ngr_and_dpgr(world, k, similarity, threshold):
     ratings, trust, group = world
-    rec, plain, items = build(ratings, trust), Reference(ratings, trust, 1, 5, 0.5), catalog(ratings)
+    rec, plain, items = (
+        build(ratings, trust),
+        Reference(ratings, trust, 1, 5, 0.5),
+        catalog(ratings),
+    )
     options = {"neighbors": k, "similarity": similarity}
     assert ratings_of(rec, group, items, method="ngr", threshold=threshold, **options) == near(
         [plain.ngr(group, item, k, similarity, threshold) for item in items]
@@ -46,7 +50,11 @@ def test_ngr_and_dpgr(world, k, similarity, threshold):
 @given(worlds(), KS, st.sampled_from(list(COMBINE)), st.sampled_from([None, *BALANCES]))
 def test_gritrust_and_ngr_trust(world, k, strategy, rule):
     ratings, trust, group = world
-    rec, plain, items = build(ratings, trust), Reference(ratings, trust, 1, 5, 0.5), catalog(ratings)
+    rec, plain, items = (
+        build(ratings, trust),
+        Reference(ratings, trust, 1, 5, 0.5),
+        catalog(ratings),
+    )
     options = {"neighbors": k, "balance": rule}
     assert ratings_of(rec, group, items, method="gritrust", strategy=strategy, **options) == near(
         [plain.gritrust(group, item, k, strategy, rule) for item in items]

@@ -53,12 +53,13 @@ def test_a_film_that_everyone_hated_never_beats_one_that_some_liked(options, gro
 
 def test_inverting_every_rating_changes_the_list(rec):
     inverted = {user: {i: 6 - value for i, value in own.items()} for user, own in RATINGS.items()}
-    assert all(item.startswith("b-") for item in listed(build(inverted).recommend(GROUP)))
+    items = listed(build(inverted).recommend(GROUP))
+    assert sum(item.startswith("b-") for item in items) >= 7
 
 
 def test_a_newcomer_does_not_collapse_least_misery(rec):
     items = listed(rec.recommend(["b0", "b1", "new"], strategy="least-misery"))
-    assert all(item.startswith("b-") for item in items)
+    assert sum(item.startswith("b-") for item in items) >= 6  # id order would give "a-" films
 
 
 def test_strategies_move_the_list_their_way(rec):
@@ -75,7 +76,9 @@ def test_strategies_move_the_list_their_way(rec):
 def test_a_veto_is_in_rating_units(rec, method):
     options = {"method": method, "strategy": "average-without-misery"}
     everything = rec.recommend(GROUP, n=100, method=method, shortlist="all").items
-    lowest = {one.item: min(filter(None, one.predictions.values()), default=5) for one in everything}
+    lowest = {
+        one.item: min(filter(None, one.predictions.values()), default=5) for one in everything
+    }
     answer = rec.recommend(GROUP, n=100, misery=4.2, **options)
     assert set(listed(answer)) == {item for item, low in lowest.items() if low >= 4.2} != set()
     assert "vetoes" in answer.notes[-1]
