@@ -1,4 +1,4 @@
-"""Generated data with realistic skew, an item that a third of all users rated, and a heavy member."""
+"""Generated data with realistic skew, an item that a third of users rated, and a heavy member."""
 
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor

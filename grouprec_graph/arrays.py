@@ -20,8 +20,9 @@ def compiled(function: Function) -> Function:
     """Compile a loop with Numba at its first call, and keep the machine code on disk.
 
     Numba renews that code only when the function's own file changes, and checks no index.
+    Fast math stays off: it lets the last bit of a sum depend on where the arrays lie in memory.
     """
-    jit = njit(cache=True, nogil=True, error_model="numpy", fastmath={"reassoc"})
+    jit = njit(cache=True, nogil=True, error_model="numpy")
     return cast(Function, jit(function))
 
 

@@ -93,9 +93,8 @@ class Database:
         if len(own := [name for name in names if name != DEMO] or names) == 1:
             return own[0]
         if not names:
-            raise NotFoundError(
-                f"Neo4j at {self._connect().server} holds no dataset. Start with `load` or `create`."
-            )
+            where = f"Neo4j at {self._connect().server}"
+            raise NotFoundError(f"{where} holds no dataset. Start with `load` or `create`.")
         raise InputError(f"Choose a dataset with --dataset: {', '.join(map(quoted, names))}.")
 
     def open(self, dataset: str | None = None, *, in_memory: bool = False) -> "Recommender":

@@ -38,23 +38,25 @@ def overlaps(
     two ratings less their centers, the result's rows are |K|, Σx, Σy, Σxy, Σxx and Σyy.
     """
     sums = np.zeros((6, len(start)))
-    own, rated = np.zeros(keys), np.zeros(keys, np.uint8)
+    own, rated = np.empty(keys), np.zeros(keys, np.uint8)
+    hits = np.empty(len(own_item) + 1, np.uint64)
     for member in range(len(own_start)):
         for entry in range(own_start[member], own_stop[member]):
             own[own_item[entry]] = own_value[entry] - own_center[member]
             rated[own_item[entry]] = 1
         for row in range(bounds[member], bounds[member + 1]):
-            items, values = item[start[row] : stop[row]], value[start[row] : stop[row]]
-            count = sx = sy = sxy = sxx = syy = 0.0
-            for at in range(len(items)):
-                both = float(rated[items[at]])
-                x, y = own[items[at]], (values[at] - center[row]) * both
-                count, sx, sy = count + both, sx + x, sy + y
-                sxy, sxx, syy = sxy + x * y, sxx + x * x, syy + y * y
+            count = np.uint64(0)
+            for entry in range(np.uint64(start[row]), np.uint64(stop[row])):
+                hits[count] = entry
+                count += rated[item[entry]]
+            sx = sy = sxy = sxx = syy = 0.0
+            for at in range(count):
+                x, y = own[item[hits[at]]], value[hits[at]] - center[row]
+                sx, sy, sxy, sxx, syy = sx + x, sy + y, sxy + x * y, sxx + x * x, syy + y * y
             sums[0, row], sums[1, row], sums[2, row] = count, sx, sy
             sums[3, row], sums[4, row], sums[5, row] = sxy, sxx, syy
         for entry in range(own_start[member], own_stop[member]):
-            own[own_item[entry]] = rated[own_item[entry]] = 0
+            rated[own_item[entry]] = 0
     return sums
 
 

@@ -26,9 +26,9 @@ def fair_shares(relevance: Floats, weights: Floats, count: int) -> Floats:
     it evens the members out halfway, since a faint wish is also an uncertain one. Gains only
     shrink, so sorting the items by their summed gains gives the list.
 
-    >>> three_against_one = np.array([[1, 1, 1, 0.0]] * 3 + [[0, 0, 0, 1.0]])
-    >>> ranked(fair_shares(three_against_one, np.ones(4), 4).sum(axis=0))
-    array([0, 1, 3, 2])
+    >>> two_against_one = np.array([[1, 1, 1, 0.0]] * 2 + [[0, 0, 0, 1.0]])
+    >>> ranked(fair_shares(two_against_one, np.ones(3), 4).sum(axis=0))
+    array([0, 3, 1, 2])
     """
     best = relevance.max(axis=1, keepdims=True, initial=0)
     worth = ratio(relevance, np.sqrt(best * best.mean()), 0)

@@ -66,7 +66,7 @@ class BlendReference(Reference):
         return 0.001 + max(self.shrunk(u, v), 0) ** 2
 
     def member_view(self, group, user, item, k):
-        """The member's predicted rating of an item that nobody in the group rated, and its worth."""
+        """The member's predicted rating of an item that no member rated, and its worth."""
         own, candidates = self.ratings[user], self.candidates(group, user, k)
         contacts = {v for pair in self.trust if user in pair for v in pair if v not in group}
         heard = [v for v in [*candidates, *contacts] if item in self.ratings[v]]

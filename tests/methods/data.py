@@ -42,7 +42,7 @@ def worlds(draw):
 
 
 def camps(seed=0, each=40, films=40):
-    """Two camps, "a" and "b". Each loves its own films and dislikes the few of the other's it saw."""
+    """Two camps, "a" and "b". Each loves its own films and dislikes a few of the other's."""
     chance, ratings = random.Random(seed), {}
     for camp, other in ("ab", "ba"):
         for at in range(each):

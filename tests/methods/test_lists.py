@@ -64,7 +64,7 @@ def test_a_newcomer_does_not_collapse_least_misery(rec):
 
 def test_strategies_move_the_list_their_way(rec):
     def lowest_and_highest(strategy):
-        items = rec.recommend(["a0", "a1", "b0"], n=5, strategy=strategy).items
+        items = rec.recommend(["a0", "a1", "b0"], n=10, strategy=strategy).items
         return [sum(pick(one.predictions.values()) for one in items) for pick in (min, max)]
 
     careful, bold = lowest_and_highest("least-misery"), lowest_and_highest("most-pleasure")
