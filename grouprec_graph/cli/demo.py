@@ -69,7 +69,8 @@ def _tour(recommender: "Recommender", where: str) -> None:
     notes(answer.notes)
     if not answer.items:
         return
-    why = recommender.explain_item(answer.items[0].item, group=GROUP, n=5)
+    divisive = max(answer.items, key=lambda one: one.balance or 0)
+    why = recommender.explain_item(divisive.item, group=GROUP, n=5)
     print()
     render.tables(views.item(why))
     neighbor = next((term.user for term in why.terms if term.user), answer.members[0])

@@ -15,6 +15,7 @@ from grouprec_graph.methods.virtual_user import virtual_user
 from grouprec_graph.options import Options
 from grouprec_graph.results import Basis, Link, Term
 from grouprec_graph.strategies.fair import fair_shares
+from grouprec_graph.strategies.ratings import average
 
 LIKING = 3.0  # a prediction one whole scale above a member's usual multiplies their part by e³
 VERDICT = 6.0  # likewise for how far the strategy and trusted outsiders move the group's rating
@@ -51,8 +52,8 @@ class Blend(Method):
             self._votes[seen] = SEEN * poll.own_votes(member, ratings)
             lift[seen] = ratings - model.usual[member]
             self._objection = np.minimum(lift * seen, 0).sum(axis=0)
-        liking = np.exp(LIKING / self.scale.span * lift)
-        self.relevance = poll.relevance(self._votes, items) * liking
+        self._liking = np.exp(LIKING / self.scale.span * lift)
+        self.relevance = poll.relevance(self._votes, items) * self._liking
 
         circle = poll.circle
         self.correlation = virtual_user(circle.members, self.scale, options.threshold).correlation
@@ -85,7 +86,10 @@ class Blend(Method):
             ceiling = np.where(newcomer, times * best[~newcomer].max(), np.inf)
             relevance = relevance * np.minimum(ratio(ceiling, best, 1), 1)[:, None]
         if self.opinion is not None:
-            plain = self.weights @ self.opinion.predictions / self.weights.sum()
+            if self.opinion.strategy is average:
+                plain = self.weights @ self.opinion.predictions / self.weights.sum()
+            else:  # the group's rating stands in for each member's own
+                plain, relevance = self._model.usual.mean(), relevance / self._liking
             moved = VERDICT * (self.rating - plain) + LIKING * self._objection
             relevance = relevance * np.exp(np.maximum(moved / self.scale.span, -30))
         if self.options.strategy == "fair":

@@ -77,7 +77,7 @@ class Opinion:
         caution: float = 0.0,
     ) -> None:
         scale = poll.summary.scale
-        strategy = load(STRATEGIES[options.strategy or "average"].code)
+        self.strategy = strategy = load(STRATEGIES[options.strategy or "average"].code)
         self.predictions = predictions
         self.core, self.say = combine(strategy, predictions, weights)
         self.by_members = core is None

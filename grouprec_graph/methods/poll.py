@@ -104,11 +104,23 @@ class Poll:
     ) -> tuple[Floats, Ints]:
         """`counting.gather` for each member, or for each link on its own."""
         links, others = len(self.owner), self.circle.others
-        owners = (np.arange(links), links) if by_link else (self.owner, len(self.members))
-        people = others.key, len(others.names), *others.arrays, self.mean, self.weight
-        rest = self.contact, self.circle.trusts, say, self.agreement.center, slot, columns
-        arguments = *owners, *people, *self.norms, *rest
-        return counting.gather(*arguments)
+        owner, owners = (np.arange(links), links) if by_link else (self.owner, len(self.members))
+        return counting.gather(
+            owner,
+            owners,
+            others.key,
+            len(others.names),
+            *others.arrays,
+            self.mean,
+            self.weight,
+            *self.norms,
+            self.contact,
+            self.circle.trusts,
+            say,
+            self.agreement.center,
+            slot,
+            columns,
+        )
 
     def own_votes(self, member: Ints, ratings: Floats) -> Floats:
         """What these members' own ratings count for, on the scale of their votes."""

@@ -37,7 +37,7 @@ class Dispatcher:
 
     async def read_copy(self, call: Call) -> bytes:
         """A question that the copy in memory can answer. It waits for the next round."""
-        answer = asyncio.get_running_loop().create_future()
+        answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._waiting[answer] = call
         if self._rounds is None or self._rounds.done():
             self._rounds = asyncio.create_task(self._run_rounds())

@@ -168,8 +168,9 @@ class Edit:
         for user, ratings in held.items():
             keys = sorted(ratings)
             values, read = np.array([ratings[key] for key in keys]).reshape(-1, 2).T
-            rows.append(profiles.properties(keys, values, read) | {"id": user})
-            self._users[user] = rows[-1]["profile"], rows[-1]["inferred"]
+            node = profiles.properties(keys, values, read)
+            self._users[user] = node["profile"], node["inferred"]
+            rows.append(node | {"id": user})
         self.run("write/profiles", users=rows)
 
     def set_trust(self, edges: Sequence[tuple[str, str, float | None]]) -> list[float]:

@@ -13,7 +13,7 @@ def read_groups(graph: Neo4jGraph, names: Sequence[str] | None = None) -> list[G
     names = graph.run("group_names")[0][0] if names is None else names
     groups = []
     for name, members, choices, attendances in graph.run("groups", groups=list(names)):
-        history = {evening: Evening(*choice, {}) for evening, *choice in sorted(choices)}
+        history = {at: Evening(item, title, time, {}) for at, item, title, time in sorted(choices)}
         for evening, user, served in sorted(attendances):
             history[evening].served[user] = served
         groups.append(Group(name, sorted(members), list(history.values())))

@@ -64,12 +64,22 @@ def test_a_newcomer_does_not_collapse_least_misery(rec):
 
 def test_strategies_move_the_list_their_way(rec):
     def lowest_and_highest(strategy):
-        items = rec.recommend(["a0", "a1", "b0"], n=10, strategy=strategy).items
+        items = rec.recommend(["a0", "a1", "b0"], n=5, strategy=strategy).items
         return [sum(pick(one.predictions.values()) for one in items) for pick in (min, max)]
 
     careful, bold = lowest_and_highest("least-misery"), lowest_and_highest("most-pleasure")
     assert careful[0] > bold[0]
     assert careful[1] < bold[1]
+
+
+@pytest.mark.parametrize("strategy", ["average", "least-misery", "most-pleasure"])
+@pytest.mark.parametrize(("better", "worse"), [((5, 5), (5, 3)), ((3, 5), (3, 3))])
+def test_pleasing_one_member_more_never_lowers_an_item(strategy, better, worse):
+    ratings = {user: dict(own) for user, own in RATINGS.items()}
+    for user in ratings.keys() - {"a0", "b0"}:
+        ratings[user] |= {"better": better[user[0] == "b"], "also": worse[user[0] == "b"]}
+    answer = build(ratings).recommend(["a0", "b0"], only=["better", "also"], strategy=strategy)
+    assert listed(answer) == ["better", "also"]
 
 
 @pytest.mark.parametrize("method", ["blend", "gritrust"])
