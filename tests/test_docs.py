@@ -1,0 +1,84 @@
+"""The docs' examples run, their links lead somewhere, and they name every choice."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from grouprec_graph import registry
+from grouprec_graph.cli.app import app
+from grouprec_graph.cli.demo import CLUB, TABLES
+from grouprec_graph.readers import read_files
+from grouprec_graph.strategies import ratings
+from tests.cli.conftest import command, run  # noqa: F401
+from tests.methods.data import build, camps
+from tests.store.fixtures import database, name, names  # noqa: F401
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def examples(page, language):
+    found = re.findall(rf"```{language}\n(.*?)```", text(page), re.DOTALL)
+    assert found
+    return found
+
+
+@pytest.fixture
+def demo(run, database, name):  # noqa: F811
+    database.load(read_files(*(CLUB / f"{table}.csv" for table in TABLES)), name)
+    return run
+
+
+@pytest.mark.parametrize("page", ["commands", "groups", "explanations"])
+def test_the_commands(demo, page):
+    for line in filter(None, "".join(examples(f"docs/{page}.md", "sh")).splitlines()):
+        assert demo(line.removeprefix("grouprec-graph")).out
+
+
+def test_the_readme_shows_real_output(demo):
+    for example in examples("README.md", "console"):
+        line, *shown = example.splitlines()
+        printed = " ".join(demo(line.removeprefix("$ grouprec-graph")).out.split())
+        assert " ".join(" ".join(shown).split()) in printed
+
+
+def test_the_library(run, database, name, capsys):  # noqa: F811
+    exec("".join(examples("docs/library.md", "python")).replace('"club"', repr(name)), {})
+    assert capsys.readouterr().out.startswith("ran ")
+    assert database.open(name).group("friday").history[0].item == "ran"
+
+
+def test_adding_a_strategy(monkeypatch):
+    function, line = examples("docs/architecture.md", "python")
+    made = vars(ratings) | {"Entry": registry.Entry, "STRATEGIES": {}}
+    exec(function + line, made)
+    monkeypatch.setattr(ratings, "cautious", made["cautious"], raising=False)
+    monkeypatch.setitem(registry.STRATEGIES, "cautious", made["STRATEGIES"]["cautious"])
+    [one] = build(camps()).recommend(["a0", "b0"], n=1, strategy="cautious").items
+    low, high = sorted(one.predictions.values())
+    assert low < one.rating < (low + high) / 2
+
+
+def test_every_choice_and_command_is_described():
+    choices = registry.SIMILARITIES + registry.THRESHOLDS + registry.BALANCES
+    for choice in (*registry.METHODS, *registry.STRATEGIES, *choices):
+        assert f"{choice}`" in text("docs/methods.md"), f"Describe {choice} in docs/methods.md."
+    for one in (*app.registered_commands, *app.registered_groups):
+        assert f"`{one.name}" in text("docs/commands.md")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links(page):
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", text(page)):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            titles = re.findall(r"^#+ (.*)", text(target), re.MULTILINE)
+            assert anchor in [
+                re.sub(r"[^\w -]", "", one).lower().replace(" ", "-") for one in titles
+            ]
