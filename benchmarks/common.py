@@ -14,6 +14,8 @@ from pathlib import Path
 from statistics import median
 from typing import Any
 
+import numpy as np
+
 from grouprec_graph import Database
 from grouprec_graph.address import Address
 from grouprec_graph.local_db import LocalServer
@@ -57,7 +59,7 @@ _chance = random.Random(7)
 
 def groups(data: Tables, count: int, size: int = 3) -> list[list[str]]:
     """Fresh random groups of users who have ratings."""
-    raters = sorted(set(data.ratings.user.tolist()))
+    raters = np.bincount(data.ratings.user).nonzero()[0].tolist()
     return [[data.users[at] for at in _chance.sample(raters, size)] for _ in range(count)]
 
 

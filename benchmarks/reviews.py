@@ -1,18 +1,12 @@
-"""How well, how fast and in how much memory ratings are inferred from review text.
+"""How well, how fast and in how much memory ratings are inferred from review text."""
 
-    python benchmarks/reviews.py
-
-GROUPREC_GRAPH_SHARED names the folder that holds data/amazon-2014 (default: ../shared).
-"""
-
-import os
 import resource
 import sys
 import time
-from pathlib import Path
 
 import numpy as np
 
+from benchmarks.common import SHARED
 from grouprec_graph.readers import read_amazon
 from grouprec_graph.reviews import Dictionary, learn_and_infer
 from grouprec_graph.tables import Ratings, Tables
@@ -38,7 +32,7 @@ def peak_megabytes() -> float:
 
 
 def main() -> None:
-    tables = read_amazon(Path(os.environ.get("GROUPREC_GRAPH_SHARED", "../shared")) / SOURCE)
+    tables = read_amazon(SHARED / SOURCE)
     start = time.perf_counter()
     dictionary, inferred = learn_and_infer(tables)
     seconds = time.perf_counter() - start
@@ -61,7 +55,3 @@ def main() -> None:
     learn_and_infer(large)
     print(f"{REVIEWS:,} reviews: learned and inferred in {time.perf_counter() - start:.1f} s")
     print(f"  peak memory of the process: {peak_megabytes():,.0f} MB")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,13 +1,5 @@
-"""The HTTP service on loopback, with Amazon Beauty and 16 clients, beside plain loops.
+"""The HTTP service on loopback, with Amazon Beauty and 16 clients, beside plain loops."""
 
-    python benchmarks/service.py [--seconds 10]
-
-GROUPREC_GRAPH_SHARED names the folder that holds data/amazon-2014 (default: ../shared).
-Neo4j is a private one in a temporary folder, unless GROUPREC_GRAPH_TEST_URI and
-GROUPREC_GRAPH_TEST_PASSWORD name one. The exit status is 1 after any error or lost write.
-"""
-
-import argparse
 import asyncio
 import itertools
 import json
@@ -18,7 +10,6 @@ import re
 import secrets
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -32,14 +23,12 @@ from urllib.parse import urlsplit
 import numpy as np
 import psutil
 
-from grouprec_graph import Database, Recommender
-from grouprec_graph.address import Address
-from grouprec_graph.local_db import LocalServer
-from grouprec_graph.local_db.files import default_cache
+from benchmarks import common
+from benchmarks.common import COMMAND, header, row
+from grouprec_graph import Recommender
 
-SOURCE = "data/amazon-2014/ratings_Beauty_5.csv.gz"
-CLIENTS, GROUP_SIZE, GROUPS = 16, 4, 2_000
-WARM_SECONDS, GRACE_SECONDS = 5, 60
+CLIENTS, GROUPS = 16, 20_000
+SECONDS, WARM_SECONDS, GRACE_SECONDS = 10, 5, 60
 TOKEN = secrets.token_hex(16)
 Groups = list[list[str]]
 Rating = tuple[str, str, int]  # user, item, value
@@ -59,29 +48,13 @@ class Run:
         return len(self.reads) / self.seconds
 
     def show(self, name: str) -> None:
-        for label, times in ((name, self.reads), ("  its writes", self.writes)):
+        for label, times in ((name, self.reads), ("Its writes", self.writes)):
             if times:
                 p50, p99 = np.percentile(times, [50, 99]) * 1000
-                figures = f"{len(times) / self.seconds:9,.0f}{p50:9.2f}{p99:9.2f}"
-                print(f"{label:36}{figures}{self.megabytes:9,.0f}", flush=True)
+                row(label, len(times) / self.seconds, float(p50), float(p99), self.megabytes)
 
 
-@contextmanager
-def neo4j() -> Iterator[Address]:
-    if uri := os.environ.get("GROUPREC_GRAPH_TEST_URI"):
-        username = os.environ.get("GROUPREC_GRAPH_TEST_USERNAME", "neo4j")
-        yield Address(uri, username, os.environ.get("GROUPREC_GRAPH_TEST_PASSWORD", ""))
-        return
-    os.environ["GROUPREC_GRAPH_CACHE"] = str(default_cache())
-    with tempfile.TemporaryDirectory() as home:
-        server = LocalServer(Path(home))
-        try:
-            yield server.start(download=True)
-        finally:
-            server.stop()
-
-
-def plain_loop(source: Path | str, groups: Groups, seconds: float) -> Run:
+def plain_loop(source: Path | str, groups: Groups) -> Run:
     """On a file, or on a stored dataset. It has a process of its own, to measure the memory."""
     if isinstance(source, Path):
         recommender = Recommender.from_files(source)
@@ -90,7 +63,7 @@ def plain_loop(source: Path | str, groups: Groups, seconds: float) -> Run:
     with recommender:
         recommender.recommend(groups[0])
         turns = itertools.cycle(groups)
-        for length in (WARM_SECONDS, seconds):
+        for length in (WARM_SECONDS, SECONDS):
             run, start = Run(), time.perf_counter()
             while (before := time.perf_counter()) < start + length:
                 recommender.recommend(next(turns))
@@ -101,8 +74,7 @@ def plain_loop(source: Path | str, groups: Groups, seconds: float) -> Run:
 
 @contextmanager
 def service(dataset: str) -> Iterator[tuple[int, psutil.Process]]:
-    command = [sys.executable, str(Path(__file__).parent.parent / "cli.py"), "serve"]
-    command += ["--dataset", dataset, "--port", "0"]
+    command = [COMMAND, "serve", "--dataset", dataset, "--port", "0"]
     environment = os.environ | {"GROUPREC_GRAPH_TOKEN": TOKEN}
     with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
         try:
@@ -183,53 +155,30 @@ def lost_writes(written: list[Rating], port: int, dataset: str) -> int:
     return lost
 
 
-def measure(file: Path, dataset: str, groups: Groups, items: list[str], seconds: float) -> bool:
-    print(f"{CLIENTS} clients, groups of {GROUP_SIZE}, lists of 10, {seconds:g} s a row")
-    print(f"{'':36}{'a second':>9}{'p50 ms':>9}{'p99 ms':>9}{'RSS MB':>9}")
+def main() -> None:
+    """It fails after any error or lost write."""
+    data, dataset, [file] = common.tables("beauty"), common.stored("beauty"), common.paths("beauty")
+    groups, items = common.groups(data, GROUPS), list(data.items)
+    header("Beauty", "A second", "p50, ms", "p99, ms", "MB")
     loops = {}
     for name, source in (("from_files", file), ("connect(in_memory=True)", dataset)):
         with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            loops[name] = pool.submit(plain_loop, source, groups, seconds).result()
+            loops[name] = pool.submit(plain_loop, source, groups).result()
         loops[name].show(f"Plain loop, {name}")
     mixes = {"read-only": None, "one write in ten": new_ratings(groups, items)}
     with service(dataset) as (port, process):
         runs = []
         for name, ratings in mixes.items():
             runs += [
-                asyncio.run(load(port, groups, span, ratings)) for span in (WARM_SECONDS, seconds)
+                asyncio.run(load(port, groups, span, ratings)) for span in (WARM_SECONDS, SECONDS)
             ]
             runs[-1].megabytes = process.memory_info().rss / 1e6
             runs[-1].show(f"Service, {name}")
         written = [rating for run in runs for rating in run.written]
         lost = lost_writes(written, port, dataset)
     for name, loop in loops.items():
-        print(f"Read-only service / {name} loop: {runs[1].rate / loop.rate:.2f} (target: 0.50)")
+        print(f"Read-only service / {name} loop: {runs[1].rate / loop.rate:.2f}")
     errors = [error for run in runs for error in run.errors]
     print(f"Errors: {len(errors)}. Lost writes: {lost} of {len(written):,}.", *errors[:3])
-    return not errors and not lost
-
-
-def main() -> None:
-    from grouprec_graph.readers import read_amazon
-
-    parser = argparse.ArgumentParser(description="Benchmark the HTTP service.")
-    parser.add_argument("--seconds", type=float, default=10, help="for each row")
-    seconds = parser.parse_args().seconds
-    file = Path(os.environ.get("GROUPREC_GRAPH_SHARED", "../shared")) / SOURCE
-    tables, chance = read_amazon(file), random.Random(0)
-    users, dataset = list(tables.users), f"service-benchmark-{secrets.token_hex(4)}"
-    groups = [chance.sample(users, GROUP_SIZE) for _ in range(GROUPS)]
-    with neo4j() as at:
-        os.environ.pop("NEO4J_DATABASE", None)
-        os.environ.update(NEO4J_URI=at.uri, NEO4J_USERNAME=at.username, NEO4J_PASSWORD=at.password)
-        with Database() as database:
-            database.load(tables, dataset)
-            try:
-                sound = measure(file, dataset, groups, list(tables.items), seconds)
-            finally:
-                database.drop(dataset)
-    sys.exit(0 if sound else 1)
-
-
-if __name__ == "__main__":
-    main()
+    if errors or lost:
+        sys.exit(1)

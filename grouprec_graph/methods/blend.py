@@ -20,8 +20,9 @@ from grouprec_graph.strategies.ratings import average
 LIKING = 3.0  # a prediction one whole scale above a member's usual multiplies their part by e³
 VERDICT = 6.0  # likewise for how far the strategy and trusted outsiders move the group's rating
 CAUTION = 0.5  # a lone, fully trusted outsider counts for two thirds
-# At most this many times as much as any other member's may a newcomer's best item count.
-NEWCOMER = {"trust": 2.5, "popularity": 1.0}
+# A newcomer's best items count at most as much as another member's. Through trust they may count
+# up to NEWCOMER times as much, as far as the other members' strongest vote falls short of SURE.
+NEWCOMER, SURE, BEST = 2.5, 0.4, 10
 SEEN = 0.2  # a member's vote for an item that they rated, as a share of all their votes' length
 
 
@@ -80,11 +81,7 @@ class Blend(Method):
         """Members × items: each member's part of each score."""
         relevance = self.relevance
         if 0 < np.count_nonzero(self.poll.counts) < len(self.members):
-            newcomer = self.poll.counts == 0
-            best = relevance.max(axis=1, initial=0)
-            times = np.array([NEWCOMER.get(basis, 1.0) for basis in self.bases])
-            ceiling = np.where(newcomer, times * best[~newcomer].max(), np.inf)
-            relevance = relevance * np.minimum(ratio(ceiling, best, 1), 1)[:, None]
+            relevance = relevance * self._restraint()[:, None]
         if self.opinion is not None:
             if self.opinion.strategy is average:
                 plain = self.weights @ self.opinion.predictions / self.weights.sum()
@@ -95,6 +92,14 @@ class Blend(Method):
         if self.options.strategy == "fair":
             return fair_shares(relevance, self.weights, self.options.n)
         return self.weights[:, None] * relevance
+
+    def _restraint(self) -> Floats:
+        """For each member, a factor up to 1 that keeps a newcomer from drowning the others."""
+        known = self.poll.counts > 0
+        best = np.sort(self.relevance, axis=1)[:, -BEST:].sum(axis=1)
+        doubt = min(max(SURE / self._votes[known].max(initial=1e-9), 1), NEWCOMER)
+        times = np.where([basis == "trust" for basis in self.bases], doubt, 1)
+        return np.where(known, 1, np.minimum(ratio(times * best[known].max(), best, 1), 1))
 
     @cached_property
     def score(self) -> Floats:
