@@ -1,29 +1,16 @@
 """Array types and the few array helpers that every layer shares."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
-Function = TypeVar("Function", bound=Callable[..., Any])
 
 PLACES = 9  # scores and similarities are compared after rounding to this many places
 TOLERANCE = 1e-9  # what a comparison with a threshold allows
-
-
-def compiled(function: Function) -> Function:
-    """Compile a loop with Numba at its first call, and keep the machine code on disk.
-
-    Numba renews that code only when the function's own file changes, and checks no index.
-    Fast math stays off: it lets the last bit of a sum depend on where the arrays lie in memory.
-    """
-    jit = njit(cache=True, nogil=True, error_model="numpy")
-    return cast(Function, jit(function))
 
 
 def ranked(values: Floats) -> Ints:

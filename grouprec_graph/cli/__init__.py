@@ -3,6 +3,8 @@
 The library is imported inside the subcommands, so that `--help` stays quick.
 """
 
+import atexit
+import gc
 import os
 import sys
 
@@ -11,6 +13,8 @@ from grouprec_graph.safe_text import visible
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # imports make many objects, and no garbage
+    atexit.register(gc.freeze)  # nor is any worth finding at the end
     from grouprec_graph.cli.app import app
 
     try:

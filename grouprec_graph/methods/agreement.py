@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints, compiled
+from grouprec_graph.arrays import Floats, Ints
+from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import Circle, Summary
 from grouprec_graph.methods.loops import overlaps, pearson
 

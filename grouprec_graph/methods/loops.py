@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.compiling import compiled
 
 
 @compiled

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints, compiled
+from grouprec_graph.arrays import Floats, Ints
+from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import Items
 from grouprec_graph.methods.poll import Poll
 

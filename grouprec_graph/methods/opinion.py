@@ -7,7 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled, ratio, totals
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio, totals
+from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import Items
 from grouprec_graph.methods import balance
 from grouprec_graph.methods.loops import entries

@@ -4,7 +4,8 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled, ratio
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio
+from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import People, Summary
 from grouprec_graph.methods.loops import means, overlaps, pearson
 from grouprec_graph.scale import Scale

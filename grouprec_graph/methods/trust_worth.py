@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled, offsets
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints, offsets
+from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import Graph, People
 from grouprec_graph.methods.loops import means
 

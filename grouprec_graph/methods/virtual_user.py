@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, compiled
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import People
 from grouprec_graph.scale import Scale
 
