@@ -123,12 +123,10 @@ class Question:
         if opinion is None:
             return [(*row, None, None, {}) for row in zip(*known, ratings, strict=True)]
         spread = opinion.disagreement[columns].tolist(), opinion.balance[columns].tolist()
+        flat, size = numbers(opinion.predictions.T[columns].ravel()), len(scored.members)
         by_member = [
-            {
-                user: one if one == one else None
-                for user, one in zip(scored.members, row, strict=True)
-            }
-            for row in opinion.predictions.T[columns].tolist()
+            dict(zip(scored.members, flat[at : at + size], strict=True))
+            for at in range(0, len(flat), size)
         ]
         return list(zip(*known, ratings, *spread, by_member, strict=True))
 

@@ -39,13 +39,14 @@ class Filters:
     def _resolved(self, names: Sequence[str]) -> Ints:
         return np.array(titles.resolve(self._poll.graph, names)) if names else NO_KEYS
 
-    def _allowed(self, keys: Ints, skip: Ints) -> Flags:
-        """A flag for every item key. It is right for `keys`, whose tags have been checked."""
+    def _allowed(self, skip: Ints, *some: Ints) -> Flags:
+        """A flag for every item key. It is right for `some` keys, whose tags have been checked."""
         allowed = np.full(self._poll.summary.keys, self._only is None)
         if self._only is not None:
             allowed[self._only] = True
         allowed[skip] = False
         if self._tags != ANY_TAGS:
+            keys = np.concatenate(some)
             passing = self._poll.graph.passing(np.unique(keys[allowed[keys]]), self._tags)
             allowed[:] = False
             allowed[passing] = True
@@ -56,10 +57,12 @@ class Filters:
         poll, graph = self._poll, self._poll.graph
         skip = np.concatenate([self._seen, self._excluded, self._chosen])
         if self._only is not None:
-            return graph.items(self._only[self._allowed(self._only, skip)[self._only]])
+            return graph.items(self._only[self._allowed(skip, self._only)[self._only]])
         again = self._seen_but_allowed
-        allowed = self._allowed(np.concatenate([poll.ballots.key, again]), skip)
-        keys = np.concatenate([poll.favorites(allowed, weights, size), again[allowed[again]]])
+        allowed = self._allowed(skip, poll.ballots.key, again)
+        keys = poll.favorites(allowed, weights, size)
+        if len(again):
+            keys = np.concatenate([keys, again[allowed[again]]])
         return graph.items(keys, size, skip, self._tags)
 
     def objection(self, key: int) -> tuple[Status, str] | None:

@@ -15,12 +15,12 @@ def clean_id(value: object) -> str:
     >>> clean_id(7), clean_id(" 007 ")
     ('7', '007')
     """
-    if isinstance(value, Integral) and not isinstance(value, bool):
+    if not isinstance(value, str):
+        if not isinstance(value, Integral) or isinstance(value, bool):
+            raise InputError(f"An id must be text or an integer, not {type(value).__name__}.")
         if abs(int(value)) >= 10**limits.ID_CHARACTERS:
             raise LimitError(f"An id has more digits than the limit, {limits.ID_CHARACTERS}.")
         value = str(int(value))
-    if not isinstance(value, str):
-        raise InputError(f"An id must be text or an integer, not {type(value).__name__}.")
     text = value.strip(PADDING)
     if not text:
         raise InputError("An id cannot be empty.")
@@ -28,5 +28,6 @@ def clean_id(value: object) -> str:
         text.encode()
     except UnicodeEncodeError:
         raise InputError(f"The id {text[:80]!a} is not valid Unicode.") from None
-    limits.check(f"characters in the id {quoted(text)}", len(text), limits.ID_CHARACTERS)
+    if len(text) > limits.ID_CHARACTERS:
+        limits.check(f"characters in the id {quoted(text)}", len(text), limits.ID_CHARACTERS)
     return text

@@ -12,6 +12,7 @@ from grouprec_graph.ids import clean_id
 from grouprec_graph.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
 
 _METHOD_OPTIONS = ("strategy", "neighbors", "similarity", "threshold", "balance", "shortlist")
+_TEXT = str, bytes
 FILTERS = ("only", "exclude", "tags", "without_tags", "allow_seen")
 
 
@@ -38,6 +39,8 @@ class Options:
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> "Options":
         """Options from keyword arguments, where None means "not given"."""
+        if given == _PLAIN and type(given["n"]) is int:
+            return _DEFAULTS
         for name in given.keys() - _NAMES:
             raise InputError(str(not_found("option", name, _NAMES)))
         return cls(**{name: value for name, value in given.items() if value is not None})
@@ -121,7 +124,7 @@ def _weights(given: Mapping[str, float]) -> dict[str, float]:
 
 def listed(what: str, given: Iterable[Any]) -> list[Any]:
     """A list from any iterable but text, which would fall apart into letters."""
-    if isinstance(given, str | bytes) or not isinstance(given, Iterable):
+    if isinstance(given, _TEXT) or not hasattr(given, "__iter__"):
         raise InputError(f'"{what}" needs a list, such as [{given!r:.40}].')
     return list(given)
 
@@ -146,3 +149,6 @@ def members(given: Iterable[Any]) -> list[str]:
     users = list(dict.fromkeys(map(clean_id, listed("members", given))))
     limits.check("members", len(users), limits.GROUP_SIZE)
     return users
+
+
+_PLAIN, _DEFAULTS = {"n": Options.n}, Options()  # the commonest question needs no checks

@@ -1,7 +1,15 @@
-"""Many tasks on one dataset: in this process, on the other cores too, or on a Dask cluster."""
+"""Many tasks on one dataset: in this process, on the other cores too, or on a Dask cluster.
+
+Starting a worker waits until it has imported this module and read its data. So this module imports
+little, and the data travels as bytes.
+"""
+
+from __future__ import annotations
 
 import concurrent.futures as futures
+import gc
 import os
+import pickle
 import signal
 import threading
 import time
@@ -13,16 +21,18 @@ from contextlib import ExitStack, closing, contextmanager
 from functools import cached_property, partial
 from importlib import import_module
 from operator import length_hint
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from grouprec_graph.errors import InputError, UnavailableError, missing_extra, quoted
-from grouprec_graph.memory import MemoryGraph
-from grouprec_graph.tables import Tables
+
+if TYPE_CHECKING:
+    from grouprec_graph.memory import MemoryGraph
+    from grouprec_graph.tables import Tables
 
 Task = TypeVar("Task")
 Answer = TypeVar("Answer")
 
-WORTH_WORKERS = 3.0  # seconds of work left; a worker needs over one of them to start
+WORTH_WORKERS = 1.5  # seconds of work left; a worker needs about half of one to start
 QUEUED = 3  # tasks handed to each worker at a time
 AHEAD = 12  # for each worker, the tasks begun and not yet yielded
 CONNECT_SECONDS, WORKER_SECONDS = 3, 30  # the waits for a Dask scheduler, and for its first worker
@@ -65,6 +75,8 @@ class _Dataset:
 
     @cached_property
     def graph(self) -> MemoryGraph:
+        from grouprec_graph.memory import MemoryGraph
+
         return MemoryGraph.of(self.tables, self.name)
 
 
@@ -122,13 +134,16 @@ def _with_workers(
 
 
 @contextmanager
-def _pool(dataset: _Dataset, size: int) -> Iterator[tuple[Any, "futures.Future[int]"]]:
+def _pool(dataset: _Dataset, size: int) -> Iterator[tuple[Any, futures.Future[int]]]:
     """Worker processes, and a future that is done once one is up. Loky never reruns `__main__`."""
     from joblib.externals import loky
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     pool = loky.ProcessPoolExecutor(
-        size, initializer=_start_worker, initargs=(dataset, os.getpid()), env=one_thread
+        size,
+        initializer=_start_worker,
+        initargs=(pickle.dumps(dataset), os.getpid()),
+        env=one_thread,
     )
     try:
         with _interrupts_held():
@@ -158,11 +173,12 @@ def _interrupts_held() -> Iterator[None]:
 _worker_graph: MemoryGraph
 
 
-def _start_worker(dataset: _Dataset, parent: int) -> None:
+def _start_worker(dataset: bytes, parent: int) -> None:
     global _worker_graph
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-    _worker_graph = dataset.graph
+    gc.set_threshold(100_000)
+    _worker_graph = pickle.loads(dataset).graph
 
 
 def _end_with(parent: int) -> None:

@@ -12,7 +12,7 @@ def visible(text: str) -> str:
     >>> print(visible("a\x1b[2Jb"))
     a\x1b[2Jb
     """
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+    return text if text.isprintable() else _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def csv_cell(value: object) -> object:
@@ -21,7 +21,7 @@ def csv_cell(value: object) -> object:
     >>> csv_cell("=1+1"), csv_cell("-5"), csv_cell(-5.0)
     ("'=1+1", '-5', -5.0)
     """
-    if not isinstance(value, str):
+    if not isinstance(value, str) or value.isalnum():
         return value
     formula = value.lstrip().startswith(("=", "+", "-", "@")) and not _NUMBER.fullmatch(value)
     return "'" * formula + visible(value)

@@ -1,6 +1,7 @@
 """Results on stdout, as tables, JSON or CSV."""
 
 import csv
+import io
 import json
 import sys
 import textwrap
@@ -36,7 +37,9 @@ def show(
 
 
 def write_csv(rows: Iterable[Sequence[Any]]) -> None:
-    csv.writer(sys.stdout, lineterminator="\n").writerows(map(csv_cell, row) for row in rows)
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(csv_cell, row) for row in rows)
+    sys.stdout.write(text.getvalue())
 
 
 def number(value: float) -> str:

@@ -27,7 +27,7 @@ from grouprec_graph.graph import (
 )
 from grouprec_graph.memory.catalog import Catalog, Item, Order
 from grouprec_graph.memory.ragged import Ragged
-from grouprec_graph.memory.walk import RANK, closeness, ratings_of
+from grouprec_graph.memory.walk import RANK, closeness, links, ratings_of, walked
 from grouprec_graph.tables import Tables, Trust
 
 if TYPE_CHECKING:
@@ -53,7 +53,8 @@ class MemoryGraph:
         owner = np.arange(len(users), dtype=np.uint32).repeat(profiles.stop - profiles.start)
         self._raters = Ragged(catalog.raters, owner[items.argsort()])
         self._contacts = Ragged(*self._contact_rows(trust))
-        self._ties = np.bincount(np.append(trust.truster, trust.trustee), minlength=len(users))
+        ends = np.append(trust.truster, trust.trustee)
+        self._ties = np.bincount(ends, minlength=len(users)).astype(np.float64)
 
     @classmethod
     def of(cls, tables: Tables, name: str | None = None) -> "MemoryGraph":
@@ -101,44 +102,28 @@ class MemoryGraph:
         rows = self._rows(members)
         own = self._people(rows).packed()
         counts = self._catalog.raters[own.item]
-        spans = list(zip(own.start.tolist(), own.stop.tolist(), strict=True))
-        walks: list[Ints] = [own.item[start:stop] for start, stop in spans]
-        if counts.sum() > WALK:
-            walks = [self._walked(items) for items in walks]
-        links: list[Ints] = []
-        trust = []
-        for row, items in zip(rows.tolist(), walks, strict=True):
-            links += [self._nearest(items, rows, neighbors) if neighbors else NO_KEYS, NO_KEYS]
-            if self._contacts.stop[row] > self._contacts.start[row]:
-                contacts, given, got = (column[:CONTACTS] for column in self._contacts[row])
-                outside = (contacts[:, None] != rows).all(axis=1)
-                links[-1] = contacts[outside]
-                trust.append(
-                    (len(links) - 1, (given[outside], got[outside], self._ties[links[-1]]))
-                )
-        bounds = [0, *accumulate(map(len, links))]
-        facts = np.zeros((3, bounds[-1]))
-        for part, known in trust:
-            facts[:, bounds[part] : bounds[part + 1]] = known
-        others, totals = self._people(np.concatenate(links)), self._catalog.total[own.item]
-        return Circle(own, counts, totals, others, np.array(bounds), facts[0], facts[1], facts[2])
-
-    def _walked(self, items: Ints) -> Ints:
-        counts = self._catalog.raters[items]
-        if counts.sum() <= WALK:
-            return items
-        rarest = np.lexsort((self._catalog.order.rank[items], counts))
-        return items[rarest[: max(1, (counts[rarest].cumsum() <= WALK).sum())]]
+        near = [self._nearest(own.ratings(at)[0], rows, neighbors) for at in range(len(rows))]
+        ends = np.array([*accumulate(map(len, near), initial=0)])
+        contacts = self._contacts.start, self._contacts.stop, *self._contacts.columns
+        linked, bounds, trusts, trusted = links(
+            rows, np.concatenate(near), ends, *contacts, CONTACTS
+        )
+        others, totals = self._people(linked), self._catalog.total[own.item]
+        ties = self._ties[linked] * (trusts + trusted > 0)
+        return Circle(own, counts, totals, others, bounds, trusts, trusted, ties)
 
     def _nearest(self, items: Ints, members: Ints, count: int) -> Ints:
+        if not count:
+            return NO_KEYS
         raters, profiles, order = self._raters, self._profiles, self._order
+        items = walked(items, self._catalog.raters, self._catalog.order.rank, WALK)
         edges = raters.start, raters.stop, raters.columns[0], profiles.start, profiles.stop
         found = closeness(items, *edges, order.rank, members)
         if len(found) > count:
             found.partition(count)
             found = found[:count]
         found.sort()
-        return order.at_rank.take(found & RANK)
+        return order.at_rank[found & RANK]
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS

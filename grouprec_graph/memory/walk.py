@@ -10,6 +10,26 @@ RANK = 2**31 - 1
 
 
 @compiled
+def walked(items: Ints, raters: Ints, rank: Ints, edges: int) -> Ints:
+    """The rarest of these items that have at most so many ratings together, and one at least."""
+    rarity, total = np.empty(len(items), np.int64), 0
+    for at in range(len(items)):
+        rarity[at], total = (
+            raters[items[at]] * (RANK + 1) + rank[items[at]],
+            total + raters[items[at]],
+        )
+    if total <= edges:
+        return items
+    kept, count, total = np.empty_like(items), 0, 0
+    for at in rarity.argsort():
+        total += raters[items[at]]
+        if count and total > edges:
+            break
+        kept[count], count = items[at], count + 1
+    return kept[:count]
+
+
+@compiled
 def closeness(
     items: Ints,
     raters_start: Ints,
@@ -42,6 +62,43 @@ def closeness(
         found[kept] = rank[rater] - close * (RANK + 1)
         kept += np.uint64(ratings <= HEAVY)
     return found[:kept]
+
+
+@compiled
+def links(
+    members: Ints,
+    near: Ints,
+    ends: Ints,
+    start: Ints,
+    stop: Ints,
+    contact: Ints,
+    given: Floats,
+    got: Floats,
+    most: int,
+) -> tuple[Ints, Ints, Floats, Floats]:
+    """Each member's run of `near`, then the outsiders among their `most` strongest contacts.
+
+    Returns those people, and a `Circle`'s `bounds`, `trusts` and `trusted`.
+    """
+    room, inside = len(near), np.zeros(len(start), np.bool_)
+    for member in members:
+        room, inside[member] = room + min(stop[member] - start[member], most), True
+    linked, trusts, trusted = np.empty(room, np.int64), np.zeros(room), np.zeros(room)
+    bounds, count = np.zeros(2 * len(members) + 1, np.int64), 0
+    for at, member in enumerate(members):
+        for entry in range(ends[at], ends[at + 1]):
+            linked[count], count = near[entry], count + 1
+        bounds[2 * at + 1] = count
+        for entry in range(start[member], min(stop[member], start[member] + most)):
+            if not inside[contact[entry]]:
+                linked[count], trusts[count], trusted[count] = (
+                    contact[entry],
+                    given[entry],
+                    got[entry],
+                )
+                count += 1
+        bounds[2 * at + 2] = count
+    return linked[:count], bounds, trusts[:count], trusted[:count]
 
 
 @compiled

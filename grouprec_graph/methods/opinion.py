@@ -3,11 +3,9 @@
 Steps 2 to 7 of GRITrust (Fang et al., 2018; reconstructed), which `blend` shares.
 """
 
-from functools import cached_property
-
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio, totals
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio
 from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import Items
 from grouprec_graph.methods import balance
@@ -23,26 +21,16 @@ class Trusted:
     """The real ratings of some items by the outsiders whom the members trust."""
 
     def __init__(self, poll: Poll, slot: Ints, columns: int) -> None:
-        self._poll, self._shape = poll, (len(poll.members), columns)
-        circle = poll.circle
+        self._poll, circle = poll, poll.circle
         links = circle.trusts.nonzero()[0]
         room = np.zeros(columns, np.int64) + len(links)
-        self.link, self.column, self.value = entries(links, *circle.others.arrays, slot, room)
-
-    @cached_property
-    def total_trust(self) -> Floats:
-        """Members × items: the summed trust in those who rated the item."""
-        return self._by_member(1.0)
-
-    def _by_member(self, values: Floats | float) -> Floats:
-        (members, columns), poll = self._shape, self._poll
-        cells = poll.owner[self.link] * columns + self.column
-        weighted = poll.circle.trusts[self.link] * values
-        return totals(cells, weighted, members * columns).reshape(self._shape)
-
-    def means(self) -> Floats:
-        """Members × items: the trust-weighted mean, or NaN."""
-        return ratio(self._by_member(self.value), self.total_trust)
+        self.link, self.column, self.value = found = entries(
+            links, *circle.others.arrays, slot, room
+        )
+        # Members × items: the summed trust in those who rated the item, and their mean or NaN.
+        self.total_trust, self.means = _by_member(
+            *found, poll.owner, circle.trusts, len(poll.members), columns
+        )
 
     def of(self, column: int) -> list[TrustedRating]:
         poll = self._poll
@@ -95,11 +83,27 @@ class Opinion:
         self.outside, self.outside_say = self.core + np.nan, np.zeros(self.say.shape)
         self.pull, self.rating = np.zeros(len(items.key)), self.core  # pull is λ as applied
         if len(self.trusted.link):
-            heard = self.trusted.means()
+            heard = self.trusted.means
             if caution:
-                heard += (predictions - heard) * caution / (caution + self.trusted.total_trust)
+                heard = heard + (predictions - heard) * caution / (
+                    caution + self.trusted.total_trust
+                )
             self.outside, self.outside_say = combine(strategy, heard, weights)
             self.pull, self.rating = _mix(self.core, self.outside, self.balance)
+
+
+@compiled
+def _by_member(
+    link: Ints, column: Ints, value: Floats, owner: Ints, trusts: Floats, members: int, columns: int
+) -> tuple[Floats, Floats]:
+    total, mean = np.zeros((members, columns)), np.zeros((members, columns))
+    for at in range(len(link)):
+        total[owner[link[at]], column[at]] += trusts[link[at]]
+        mean[owner[link[at]], column[at]] += trusts[link[at]] * value[at]
+    for member in range(members):
+        for item in range(columns):
+            mean[member, item] /= total[member, item]
+    return total, mean
 
 
 @compiled

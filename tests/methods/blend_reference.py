@@ -1,6 +1,7 @@
 """`blend` as plain loops, following docs/methods.md. It covers members with no votes from trust."""
 
 import math
+from itertools import product
 from statistics import fmean
 
 from tests.methods.reference import EPSILON, Reference
@@ -29,11 +30,11 @@ class BlendReference(Reference):
             i: self.x(user, i) * (30 / len(self.raters(i))) ** 0.125 for i in self.ratings[user]
         }
         weights = dict.fromkeys(candidates, 0.0)
-        for other in candidates * 4:
+        for stride, other in product((0.4, 1), candidates):
             xs = {item: self.x(other, item) for item in self.ratings[other]}
             penalty = 22 * len(xs) ** 0.375
             pull = sum(x * left.get(item, 0) for item, x in xs.items()) - penalty * weights[other]
-            step = max(pull / (penalty + sum(x * x for x in xs.values())), -weights[other])
+            step = max(stride * pull / (penalty + sum(x * x for x in xs.values())), -weights[other])
             weights[other] += step
             for item, x in xs.items():
                 left[item] = left.get(item, 0) - step * x
