@@ -26,7 +26,7 @@ UNWIND $rows AS row
 MERGE (user:BenchUser {id: row.user})
 MERGE (item:BenchItem {id: row.item})
 MERGE (user)-[rated:RATED]->(item)
-SET rated.value = row.value
+SET rated.value = row.value, rated.at = row.at
 """
 MERGE_TRUST = """
 UNWIND $rows AS row
@@ -87,6 +87,8 @@ def _merge(name: str) -> None:
         {"user": users[user], "item": data.items[item], "value": value}
         for user, item, value in zip(*columns, strict=True)
     ]
+    for one, time in zip(ratings, [] if rated.time is None else rated.time.tolist(), strict=False):
+        one["at"] = time
     columns = trust.truster.tolist(), trust.trustee.tolist(), trust.weight.tolist()
     edges = [
         {"truster": users[truster], "trustee": users[trustee], "weight": weight}
@@ -102,7 +104,7 @@ def load() -> None:
     header("Data", "Ours, s", "UNWIND and MERGE, s", "Times as fast")
     for name in ("filmtrust", "beauty", "ciao"):
         ours, theirs = [], []
-        for _ in range(4):
+        for _ in range(3):
             _clear()
             ours.append(seconds(partial(database().load, tables(name), "bench-load")))
             database().drop("bench-load")

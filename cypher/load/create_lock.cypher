@@ -1,2 +1,3 @@
-// The node that loads and drops take turns on.
-MERGE (:RecLock {name: 'load'})
+// The node that loads and drops take turns on, and one for each of a load's two lanes.
+UNWIND ['load', 'items', 'others'] AS name
+MERGE (:RecLock {name: name})

@@ -1,14 +1,16 @@
 """Writing a whole dataset under a new generation, which nobody sees until it is switched to."""
 
 import secrets
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import partial
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property, partial
 from itertools import islice, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints, offsets, ratio
+from grouprec_graph.arrays import Floats, Ints, offsets, ratio, totals
 from grouprec_graph.contents import FORMAT, Contents
 from grouprec_graph.errors import ConflictError
 from grouprec_graph.graph import approval, lot
@@ -66,10 +68,7 @@ class Generation:
             name: len(getattr(tables, name)) for name in ("users", "items", "ratings", "trust")
         }
         with progress.task("Writing to Neo4j", sum(sizes.values())) as self._advance:
-            items, users = self._write_items(), self._write_users()
-            self._write_ratings(users, items)
-            self._write_trust(users)
-            self._write_groups()
+            self._write_graph()
         stored = self._batch(lambda run: run("load/count"))[0].data()
         if stored != sizes:
             raise ConflictError(f"Neo4j holds {stored} of a load of {sizes}. Nothing was changed.")
@@ -77,10 +76,24 @@ class Generation:
         rest = {"low": scale.low, "high": scale.high, "total": total, "keys": len(tables.items)}
         return marker | sizes | rest | {"learned": dictionary is not None}
 
-    def _batch(self, work: Callable[[Run], T]) -> T:
+    def _write_graph(self) -> None:
+        """Items take a second lane. Edges keep to one, since two writers of edges deadlock."""
+        titles = [2 * len(self._tables.titles.get(name, "")) for name in self._tables.items]
+        lane = ThreadPoolExecutor(1)
+        try:
+            made = lane.map(self._write_items, _batches(np.array(titles, np.int64)))
+            users = self._write_users()
+            self._write_trust(users)
+            self._write_ratings(users, made)
+            deque(made, 0)  # items that nobody has rated
+        finally:
+            lane.shutdown(cancel_futures=True)
+        self._write_groups()
+
+    def _batch(self, work: Callable[[Run], T], lane: str = "others") -> T:
         def held(run: Run) -> T:
             run = partial(run, generation=self.number)
-            if not run("load/hold"):
+            if not run("load/hold", lane=lane):
                 raise ConflictError("Another load took over from this one. Nothing was changed.")
             return work(run)
 
@@ -88,33 +101,36 @@ class Generation:
 
     def _send(self, name: str, rows: slice, **columns: Any) -> list[str]:
         """Write one batch, and return the nodes that it made."""
-        made = self._batch(lambda run: run(f"load/{name}", **columns))
+        lane = "items" if name == "items" else "others"
+        made = self._batch(lambda run: run(f"load/{name}", **columns), lane)
         self._advance(rows.stop - rows.start)
         return list(made[0][0]) if made else []
 
-    def _write_items(self) -> list[str]:
-        tables, nodes = self._tables, []
+    @cached_property
+    def _item_figures(self) -> tuple[Ints, Floats, Ints]:
+        tables = self._tables
         item, value, count = tables.ratings.item, tables.ratings.value, len(tables.items)
-        raters, totals = np.bincount(item, minlength=count), np.bincount(item, value, count)
-        approvals = np.bincount(item, approval(value, tables.scale), count).astype(np.int64)
-        titles = [tables.titles.get(name) for name in tables.items]
-        for rows in _batches(np.array([2 * len(title or "") for title in titles], np.int64)):
-            ids = tables.items[rows]
-            tags = [tables.tags.get(name) or None for name in ids]
-            nodes += self._send(
-                "items",
-                rows,
-                ids=ids,
-                first=rows.start,
-                raters=raters[rows].tolist(),
-                totals=totals[rows].astype(float).tolist(),
-                approvals=approvals[rows].tolist(),
-                titles=titles[rows],
-                folded=[fold(title or name) for name, title in zip(ids, titles[rows], strict=True)],
-                tags=tags,
-                foldedTags=list(map(folded_tags, tags)),
-            )
-        return nodes
+        approvals = totals(item, approval(value, tables.scale), count).astype(np.int64)
+        return np.bincount(item, minlength=count), totals(item, value, count), approvals
+
+    def _write_items(self, rows: slice) -> list[str]:
+        tables, (raters, sums, approvals) = self._tables, self._item_figures
+        ids = tables.items[rows]
+        titles = [tables.titles.get(name) for name in ids]
+        tags = [tables.tags.get(name) or None for name in ids]
+        return self._send(
+            "items",
+            rows,
+            ids=ids,
+            first=rows.start,
+            raters=raters[rows].tolist(),
+            totals=sums[rows].tolist(),
+            approvals=approvals[rows].tolist(),
+            titles=titles,
+            folded=[fold(title or name) for name, title in zip(ids, titles, strict=True)],
+            tags=tags,
+            foldedTags=list(map(folded_tags, tags)),
+        )
 
     def _write_users(self) -> list[str]:
         tables, ratings, nodes = self._tables, self._tables.ratings, []
@@ -152,20 +168,24 @@ class Generation:
             )
         return nodes
 
-    def _write_ratings(self, users: list[str], items: list[str]) -> None:
-        ratings, inferred = self._tables.ratings, self._inferred
-        sizes = np.zeros(len(ratings), np.int64)
-        if ratings.review:
-            sizes += [len(review or "") for review in ratings.review]
-        for rows in _batches(sizes):
-            time = ratings.time
+    def _write_ratings(self, users: list[str], made: Iterator[list[str]]) -> None:
+        """Item by item, as their nodes are `made`. That also keeps an item's edges close on disk."""
+        ratings, inferred, time = self._tables.ratings, self._inferred, self._tables.ratings.time
+        by_item, sizes = ratings.item.argsort(kind="stable"), np.zeros(len(ratings), np.int64)
+        if reviews := ratings.review:
+            sizes += [len(review or "") for review in reviews]
+        items: list[str] = []
+        for batch in _batches(sizes[by_item]):
+            rows = by_item[batch]
+            while len(items) <= ratings.item[rows[-1]]:
+                items += next(made)
             self._send(
                 "ratings",
-                rows,
+                batch,
                 **_ends(users, ratings.user[rows], items, ratings.item[rows]),
                 values=ratings.value[rows].tolist(),
                 times=[] if time is None else _known(time[rows], time[rows] == NO_TIME),
-                reviews=(ratings.review or [])[rows],
+                reviews=[reviews[at] for at in rows.tolist()] if reviews else [],
                 inferred=[]
                 if inferred is None
                 else _known(inferred[rows], np.isnan(inferred[rows])),
