@@ -68,7 +68,7 @@ class Question:
         size = max(wanted or SHORTLIST, options.n)
         least = size if wanted else options.n
         while True:
-            found = self.filters.shortlist(member_weights(poll, options), size)
+            found = self.filters.shortlist(member_weights(poll, options), size, least)
             scored = self.score(self._method.narrow(poll, found, least, size))
             order = scored.order()
             exhausted = len(scored.items.key) < least or least >= WIDEST

@@ -52,8 +52,11 @@ class Filters:
             allowed[passing] = True
         return allowed
 
-    def shortlist(self, weights: Floats, size: int) -> Items:
-        """The items that the vote puts forward, and as many popular ones to fill any gap."""
+    def shortlist(self, weights: Floats, size: int, least: int) -> Items:
+        """The items that the vote puts forward, and popular ones so that there are `least`.
+
+        A member for whom nobody votes gets a whole shortlist of popular items.
+        """
         poll, graph = self._poll, self._poll.graph
         skip = np.concatenate([self._seen, self._excluded, self._chosen])
         if self._only is not None:
@@ -63,7 +66,8 @@ class Filters:
         keys = poll.favorites(allowed, weights, size)
         if len(again):
             keys = np.concatenate([keys, again[allowed[again]]])
-        return graph.items(keys, size, skip, self._tags)
+        popular = least if all(poll.ballots.length.tolist()) else size
+        return graph.items(keys, popular, skip, self._tags)
 
     def objection(self, key: int) -> tuple[Status, str] | None:
         """Why this item cannot be listed, if it cannot."""

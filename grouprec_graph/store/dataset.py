@@ -42,6 +42,7 @@ class Dataset:
     def __init__(self, connection: Connection, name: str) -> None:
         self.connection, self.name = connection, name
         self._memo: tuple[Header | None, dict[str, float]] = None, {}
+        self._quiet = False
         self._learned: tuple[int, Dictionary] | None = None
 
     def header(self) -> Header:
@@ -52,8 +53,10 @@ class Dataset:
 
         Neo4j lets writes in between the queries, so an answer (or an error) counts only if the
         header is the same afterward. The last try holds writers off, so that none can starve it.
+        While no writes are seen, the header after one answer serves as the one before the next.
         """
-        header = self.header()
+        last = self._memo[0]
+        header = last if last and self._quiet else self.header()
         for _ in range(UNLOCKED_TRIES):
             before = header
             try:
@@ -66,8 +69,9 @@ class Dataset:
                     raise
             else:
                 if (header := self.header()) == before:
-                    self._memo = header, memo
+                    self._memo, self._quiet = (header, memo), header == last
                     return answer
+        self._quiet = False
         return self.read_locked(question)
 
     def read_locked(self, question: Callable[[Neo4jGraph], T]) -> T:
