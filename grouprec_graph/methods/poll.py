@@ -17,7 +17,7 @@ from grouprec_graph.results import Basis
 
 NEIGHBORS = 250  # candidates for each member
 ESTABLISHED = 10  # from this many ratings on, a member needs no votes from trust
-FRIEND = 0.08  # the weight of a lone trust edge's votes, before what trust is worth
+FRIEND = 0.13  # the weight of a lone trust edge's votes, before what trust is worth
 FRIEND_IN_STRANGERS = 5.0  # in a small dataset, a friend must still outweigh a few strangers
 QUIET = 0.05  # the loudness of a member with no votes
 VOICE_COUNT, VOICE_LOUDNESS, FAME = -0.8, -0.5, -0.15  # exponents
@@ -43,7 +43,7 @@ class Poll:
         self.own_mean, self.mean = means(*circle.members.arrays), means(*circle.others.arrays)
         self.norms = summary.scale.midpoint, summary.mean  # for `counting.bars`
         self.fade = (1.0 + self.counts) ** -2.0  # the need for more than one's own ratings
-        self._strength = circle.trusts + circle.trusted
+        self._strength = np.maximum(circle.trusts, circle.trusted)
         self.contact: Flags = self._strength > 0
 
     @cached_property
@@ -53,7 +53,7 @@ class Poll:
 
     @cached_property
     def trust(self) -> Floats | None:
-        """For each link that votes by trust: trust given plus got, times what trust is worth."""
+        """For each link that votes by trust: the trust given or got, times what trust is worth."""
         if not self.summary.trust or self.counts.min() >= ESTABLISHED:
             return None
         needed = self.contact & (self.counts < ESTABLISHED)[self.owner]
@@ -135,8 +135,9 @@ class Poll:
         return self.fade[:, None] * (items.approval / (APPROVAL * self.summary.users))
 
     def relevance(self, votes: Floats, items: Items) -> Floats:
-        """votes², so that a strong match beats many weak ones, less a little for fame."""
-        return self.voice[:, None] * votes * votes * (1.0 + items.raters) ** FAME
+        """votes², so that a strong match beats many weak ones, less for fame as histories grow."""
+        fame = (1.0 + items.raters) ** (FAME * (1 - self.fade[:, None]))
+        return self.voice[:, None] * votes * votes * fame
 
     @cached_property
     def bases(self) -> list[Basis]:

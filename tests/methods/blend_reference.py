@@ -85,9 +85,9 @@ class BlendReference(Reference):
         values = [self.ratings[v][item] for v in self.raters(item)]
         approval = sum(round(max(0, 2 * (r - self.midpoint) / self.span), 6) + 1e-6 for r in values)
         total = votes.get(item, 0) + approval / len(self.ratings) / (1 + len(own)) ** 2
-        return rating, voice * total**2 * (1 + len(values)) ** -0.15 * math.exp(
-            3 * lift / self.span
-        )
+        return rating, voice * total**2 * (1 + len(values)) ** (
+            -0.15 + 0.15 / (1 + len(own)) ** 2
+        ) * math.exp(3 * lift / self.span)
 
     def blend(self, group, item, k):
         """The group's rating and score."""
