@@ -32,7 +32,7 @@ def generate(size: int) -> Path:
     """Users' activity is log-normal and items' fame follows Zipf, overall and within each taste."""
     random, users, items = np.random.default_rng(size), size // 50, max(size // 100, 10_000)
     activity, fame = random.lognormal(0, 1.1, users), 1 / (np.arange(items) + 30)
-    draws = int(size * 1.15)
+    draws = int(size * 1.4)
     user = random.choice(users, draws, p=activity / activity.sum())
     item = random.choice(items, draws, p=fame / fame.sum())
     own_taste = random.random(draws) < 0.5

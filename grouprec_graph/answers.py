@@ -11,7 +11,7 @@ from grouprec_graph.errors import InputError, quoted
 from grouprec_graph.filters import Filters
 from grouprec_graph.graph import Graph, Items
 from grouprec_graph.methods.base import Method, member_weights
-from grouprec_graph.methods.neighbors import HUB
+from grouprec_graph.methods.neighbors import hub_size
 from grouprec_graph.methods.poll import Poll
 from grouprec_graph.options import Options
 from grouprec_graph.registry import METHODS, STRATEGIES, load
@@ -147,9 +147,10 @@ class Question:
                 "nothing": f'"{method}" cannot hear them; "blend" can',
             }[basis]
             notes.append(f"{member} has no {lack}, so {rests}.")
-        if method != "blend" and (hubs := (scored.items.raters > HUB).sum()):
+        most = hub_size(self.poll.summary)
+        if method != "blend" and (hubs := (scored.items.raters > most).sum()):
             notes.append(
-                f"For the items with over {HUB:,} raters ({hubs} here), "
+                f"For the items with over {most:,} raters ({hubs} here), "
                 "only raters who are close to a member can be neighbors."
             )
         return notes

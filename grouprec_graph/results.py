@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 Basis = Literal["ratings", "trust", "popularity", "nothing"]
 Kind = Literal["neighbor", "trust", "popularity", "own-rating", "baseline", "clipping"]
 Status = Literal["listed", "outranked", "not-shortlisted", "seen", "chosen", "filtered", "vetoed"]
+_ATOMS = frozenset([str, float, int, bool, dict, type(None)])
 
 
 @dataclass
@@ -20,7 +21,11 @@ class Result:
 
     def to_dict(self) -> dict[str, Any]:
         """The result as plain values: the same as the command's and the service's JSON."""
-        return {name: _plain(value) for name, value in vars(self).items()}
+        plain = vars(self).copy()
+        for name, value in plain.items():
+            if type(value) not in _ATOMS:
+                plain[name] = _plain(value)
+        return plain
 
     def to_frame(self) -> "pd.DataFrame":
         import pandas as pd

@@ -11,7 +11,7 @@ from grouprec_graph.errors import InputError
 from grouprec_graph.explain.item import with_item
 from grouprec_graph.graph import HEAVY, WALK, People
 from grouprec_graph.methods.base import Method, Standing
-from grouprec_graph.methods.neighbors import HUB
+from grouprec_graph.methods.neighbors import hub_size
 from grouprec_graph.results import Link, NeighborExplanation, SharedItem
 
 
@@ -121,7 +121,8 @@ def _not_chosen(scored: Method, person: People, standing: Standing, column: int 
     elif rank and (blend or column is not None) and rank > cutoff:
         cause = f"they rank {rank} at best, and the cut-off is {cutoff}"
     elif column is not None and not rank:
-        cause = f"the item has over {HUB:,} raters, and they are not close enough to a member"
+        most = hub_size(scored.poll.summary)
+        cause = f"the item has over {most:,} raters, and they are not close enough to a member"
     elif column is not None:
         cause = "the members whom they resemble have no say on this item"
     else:

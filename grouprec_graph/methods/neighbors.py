@@ -6,16 +6,20 @@ from functools import cached_property
 import numpy as np
 
 from grouprec_graph.arrays import PLACES, Flags, Floats, Ints, distinct, ranked, ratio, totals
-from grouprec_graph.graph import Items, People
+from grouprec_graph.graph import Items, People, Summary
 from grouprec_graph.methods.loops import entries
 from grouprec_graph.methods.poll import Poll
-from grouprec_graph.methods.similarity import FINE, Comparison, Panel
+from grouprec_graph.methods.similarity import FINE, Panel
 from grouprec_graph.results import Term
 
 K = 50
-HUB = 1_500  # of an item with more raters, only those close to a member are candidates
+HUB, LARGE, HUB_IF_LARGE = 1_500, 1_500_000, 200  # raters, ratings and raters
 CLOSE = 3_000  # how many count as close, shared out among the members
-KEPT = 12
+
+
+def hub_size(summary: Summary) -> int:
+    """Of an item with more raters than this, only those close to a member are candidates."""
+    return HUB if summary.ratings <= LARGE else HUB_IF_LARGE
 
 
 class Crowd(Panel):
@@ -26,11 +30,10 @@ class Crowd(Panel):
     ) -> None:
         super().__init__(members, others, poll.summary, steps)
         self.poll, self.hub, self.close = poll, hub, close
-        self._compared: dict[int, Comparison] = {}
 
     @classmethod
     def of(cls, poll: Poll, items: Items) -> "Crowd":
-        hub, near = items.raters > HUB, set[str]()
+        hub, near = items.raters > hub_size(poll.summary), set[str]()
         if hub.any():
             circle = poll.graph.circle(poll.members, max(CLOSE // len(poll.members), 1))
             near = {*circle.others.ids(), *poll.members}
@@ -50,13 +53,6 @@ class Crowd(Panel):
     @cached_property
     def member_rows(self) -> list[int | None]:
         return [self.row(member) for member in self.poll.members]
-
-    def compare(self, member: int) -> Comparison:
-        """The first few comparisons are kept, since `ngr-trust` needs each twice."""
-        comparison = self._compared.get(member) or Comparison(self, member)
-        if len(self._compared) < KEPT:
-            self._compared[member] = comparison
-        return comparison
 
 
 class Estimate:

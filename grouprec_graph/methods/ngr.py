@@ -10,7 +10,7 @@ from grouprec_graph.graph import Items, People
 from grouprec_graph.methods.base import Method, Standing, people
 from grouprec_graph.methods.neighbors import Crowd, Estimate, K, count_neighbors
 from grouprec_graph.methods.poll import Poll
-from grouprec_graph.methods.similarity import Comparison, Panel, star_steps
+from grouprec_graph.methods.similarity import Panel, star_steps
 from grouprec_graph.methods.virtual_user import virtual_user
 from grouprec_graph.options import Options
 from grouprec_graph.results import Link, Term
@@ -83,7 +83,7 @@ class Ngr(Method):
 
 
 def compared(crowd: Crowd, member: int, person: People, measure: str) -> Link:
-    comparison = Comparison(Panel(crowd.members, person, crowd.summary, crowd.steps), member)
+    comparison = Panel(crowd.members, person, crowd.summary, crowd.steps).compare(member)
     parts = {name: float(part[0]) for name, part in comparison.parts(measure).items()}
     similarity = float(comparison.similarity(measure)[0])
     return Link(crowd.poll.members[member], similarity=similarity, parts=parts)

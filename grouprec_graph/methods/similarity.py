@@ -11,6 +11,7 @@ from grouprec_graph.methods.loops import means, overlaps, pearson
 from grouprec_graph.scale import Scale
 
 FINE = 100  # steps across the scale: enough to keep any usual scale's levels apart
+KEPT = 12  # members whose overlaps are kept, since `ngr-trust` needs each twice
 
 
 def star_steps(scale: Scale) -> int:
@@ -58,6 +59,16 @@ class Panel:
     def __init__(self, members: People, others: People, summary: Summary, steps: int) -> None:
         self.members, self.others, self.summary, self.steps = members, others, summary, steps
         self.own_mean, self.mean = means(*members.arrays), means(*others.arrays)
+        self._kept: dict[int, Floats] = {}
+
+    def compare(self, member: int) -> "Comparison":
+        if (sums := self._kept.get(member)) is None:
+            one, bounds = slice(member, member + 1), np.array([0, len(self.mean)])
+            own = *self.members.rows(one).arrays, self.own_mean[one]
+            sums = overlaps(*own, bounds, *self.others.arrays, self.mean, self.summary.keys)
+            if len(self._kept) < KEPT:
+                self._kept[member] = sums
+        return Comparison(self, member, sums)
 
     @cached_property
     def histograms(self) -> tuple[Floats, Floats]:
@@ -78,11 +89,8 @@ class Panel:
 class Comparison:
     """One member against the others, with each part of the similarity worked out on demand."""
 
-    def __init__(self, panel: Panel, member: int) -> None:
-        self._panel, self._member = panel, member
-        one, bounds = slice(member, member + 1), np.array([0, len(panel.mean)])
-        own = *panel.members.rows(one).arrays, panel.own_mean[one]
-        self._sums = overlaps(*own, bounds, *panel.others.arrays, panel.mean, panel.summary.keys)
+    def __init__(self, panel: Panel, member: int, sums: Floats) -> None:
+        self._panel, self._member, self._sums = panel, member, sums
 
     def pearson(self) -> Floats:
         return pearson(self._sums)

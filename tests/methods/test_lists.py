@@ -1,5 +1,6 @@
 """What a list must and must not hold, on data with a planted answer."""
 
+import gc
 import random
 
 import pandas as pd
@@ -49,6 +50,14 @@ def test_a_film_that_everyone_hated_never_beats_one_that_some_liked(options, gro
             ratings[user]["liked"] = 5
     items = build(ratings).recommend(group, only=["hated", "liked"], **options).items
     assert items[0].item == "liked" or items[0].score is None
+
+
+@pytest.mark.parametrize("options", SETTINGS)
+def test_a_questions_arrays_do_not_wait_for_the_garbage_collector(rec, options):
+    rec.recommend(GROUP, **options)
+    gc.collect()
+    rec.recommend(GROUP, **options)
+    assert gc.collect() == 0
 
 
 def test_inverting_every_rating_changes_the_list(rec):
