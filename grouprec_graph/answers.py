@@ -95,6 +95,10 @@ class Question:
         )
         shares = {part[0]: Share(*part) for part in parts}
         notes = self.notes(scored)
+        if blank := scores.count(None):
+            notes.append(
+                f'"{options.method}" has no score for the last {blank}, which are in order of popularity.'
+            )
         if len(items) < options.n:
             cause = "the members' vetoes" if scored.vetoed.any() else "what members have rated"
             notes.append(f"Only {len(items)} of the items are left after any filters and {cause}.")
@@ -140,9 +144,10 @@ class Question:
         ):
             if basis == "ratings":
                 continue
-            lack = "ratings that anyone else shares" if count else "ratings yet"
+            lack = "ratings that help here" if count else "ratings yet"
+            also = ", and on what is popular" * (method == "blend")
             rests = {
-                "trust": "their part rests on the people they trust",
+                "trust": f"their part rests on people linked to them by trust{also}",
                 "popularity": "their part rests on what is popular and well liked",
                 "nothing": f'"{method}" cannot hear them; "blend" can',
             }[basis]

@@ -1,6 +1,9 @@
 """Loops as machine code, by Numba."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 from numba import njit
@@ -10,20 +13,37 @@ from numba.core.runtime import rtsys
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 
-class _QuickCache(FunctionCache):  # type: ignore[misc]
-    """Numba's own cache first imports the whole compiler: a quarter of a command's time."""
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """Numba's cache of machine code, made quick to open and never in the way of an answer."""
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        rtsys.initialize(target_context)
-        return self._load_overload(sig, target_context)
+        rtsys.initialize(target_context)  # Numba would import its whole compiler: 0.25 s
+        with suppress(OSError):
+            try:
+                return self._load_overload(sig, target_context)
+            except (EOFError, UnpicklingError):  # cut short, as by a power failure
+                self.flush()
+        return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        """Without the lock, two processes can give one file name to different signatures."""
+        from filelock import FileLock
+
+        with suppress(OSError), FileLock(Path(self.cache_path, "saving.lock")):
+            self._save_overload(sig, data)
+
+    def _index_key(self, sig: Any, codegen: Any) -> Any:
+        """Numba watches the function's own file only, yet freezes imported numbers too."""
+        numbers = [one for one in self._py_func.__globals__.values() if type(one) in (int, float)]
+        return (*super()._index_key(sig, codegen), tuple(numbers))
 
 
 def compiled(function: Function) -> Function:
-    """Compile a loop at its first call, and keep the machine code on disk.
+    """Compile a loop at its first call, and keep the machine code on disk. No index is checked.
 
-    Numba renews that code only when the function's own file changes, and checks no index.
     Fast math stays off: it lets the last bit of a sum depend on where the arrays lie in memory.
     """
     loop = njit(nogil=True, error_model="numpy")(function)
-    loop._cache = _QuickCache(function)
+    with suppress(RuntimeError):  # no folder is writable, so each process compiles
+        loop._cache = _Cache(function)
     return cast(Function, loop)

@@ -46,9 +46,9 @@ class Options:
         return cls(**{name: value for name, value in given.items() if value is not None})
 
     def __post_init__(self) -> None:
-        _choice("method", self.method, METHODS)
-        _whole("-n", self.n, 1, limits.LIST_LENGTH)
-        _whole("--allow-seen", self.allow_seen, 0, limits.GROUP_SIZE)
+        choice("method", self.method, METHODS)
+        whole("-n", self.n, 1, limits.LIST_LENGTH)
+        whole("--allow-seen", self.allow_seen, 0, limits.GROUP_SIZE)
         usable = METHODS[self.method].options
         for name in (*_METHOD_OPTIONS, "weights"):
             if getattr(self, name) not in (None, {}) and name not in usable:
@@ -59,11 +59,11 @@ class Options:
                 )
         for name, choices in _CHOICES.items():
             if getattr(self, name) is not None:
-                _choice(name, getattr(self, name), choices)
+                choice(name, getattr(self, name), choices)
         if self.neighbors is not None:
-            _whole("--neighbors", self.neighbors, 1, limits.NEIGHBORS)
+            whole("--neighbors", self.neighbors, 1, limits.NEIGHBORS)
         if self.shortlist not in (None, "all"):
-            _whole('--shortlist, unless it is "all",', self.shortlist, 1, limits.NAMED_ITEMS)
+            whole('--shortlist, unless it is "all",', self.shortlist, 1, limits.NAMED_ITEMS)
         if self.strategy == "fair" and self.method != "blend":
             raise InputError(f'Strategy "fair" builds a "blend" list, not "{self.method}".')
         if self.misery is not None:
@@ -95,12 +95,12 @@ _CHOICES: dict[str, Collection[str]] = {
 }
 
 
-def _choice(kind: str, value: object, choices: Collection[str]) -> None:
+def choice(kind: str, value: object, choices: Collection[str]) -> None:
     if not isinstance(value, str) or value not in choices:
         raise InputError(f"{not_found(kind, str(value), choices)} Choices: {', '.join(choices)}.")
 
 
-def _whole(option: str, value: Any, lowest: int, limit: int) -> None:
+def whole(option: str, value: Any, lowest: int, limit: int) -> None:
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < lowest:
         raise InputError(f"{option} needs a whole number from {lowest} up, not {value!r:.40}.")
     limits.check(f"for {option}", int(value), limit)

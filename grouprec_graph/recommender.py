@@ -30,7 +30,7 @@ from grouprec_graph.results import (
     Stats,
 )
 from grouprec_graph.sources import InMemory, Source
-from grouprec_graph.tables import Tables
+from grouprec_graph.tables import Report, Tables
 from grouprec_graph.writer import Id, Writer
 
 if TYPE_CHECKING:
@@ -117,6 +117,11 @@ class Recommender(Writer):
             raise
         recommender._close = database.close
         return recommender
+
+    @property
+    def report(self) -> Report | None:
+        """For files and frames: what was read, merged, dropped and assumed."""
+        return self._source.tables(False).report if isinstance(self._source, InMemory) else None
 
     def caught_up(self) -> Self:
         """For an `in_memory` connection: catch up now, and return a twin that does not check again.

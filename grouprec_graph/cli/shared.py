@@ -86,8 +86,11 @@ class Stored:
     ] = False
 
     def database(self) -> "Database":
+        import logging
+
         from grouprec_graph import Database
 
+        logging.getLogger("neo4j").setLevel(logging.ERROR)  # it would report each retry
         return Database(progress=Bars(), on_query=show_cypher if self.show_cypher else None)
 
     @contextmanager
@@ -181,7 +184,7 @@ class Listing(Scoring):
         int | None, option(metavar="N", help="Admit items that up to N members have rated.")
     ] = None
     shortlist: Annotated[
-        str | None, option(metavar="N|all", help="How many items to score. Default: 50.")
+        str | None, option(metavar="N|all", help="How many items to score. Default: 50 at most.")
     ] = None
 
     def keywords(self) -> dict[str, Any]:

@@ -65,6 +65,8 @@ def recommendation(answer: Recommendation) -> list[Section]:
     )
     served = [f"{one.user} {one.served:.0%}" for one in answer.shares if one.served is not None]
     note = f"Served, against their own best list: {', '.join(served)}." if len(served) > 1 else ""
+    if note and answer.strategy != "fair" and min(one.served or 0 for one in answer.shares) < 0.5:
+        note += " --strategy fair evens this out."
     return [_table(f"For {who} {_by(answer)}", rows, note)]
 
 
@@ -120,11 +122,12 @@ def _rating_story(answer: ItemExplanation) -> Iterator[str]:
         yield f"On their own, the members come to {answer.members_rating:.2f}."
     if answer.disagreement is not None and len(answer.members) > 1:
         yield f"Their disagreement (the variance of their ratings) is {answer.disagreement:.2f},"
-        yield f"and it gives the people they trust a say of {answer.balance:.0%} (λ)."
+        gives = "would give" if answer.trusted_rating is None else "gives"
+        yield f"and it {gives} the people they trust a say of {answer.balance:.0%} (λ)."
     if answer.trusted_rating is not None:
         yield f"The people they trust come to {answer.trusted_rating:.2f}."
     elif answer.balance:
-        yield "None of those has rated it."
+        yield "Nobody they trust has rated it."
     yield f"The group's rating is {answer.rating:.2f}."
 
 

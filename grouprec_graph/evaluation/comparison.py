@@ -102,7 +102,9 @@ def list_experiment(sample: Sample, labels: list[str], n: int) -> Experiment:
     note = (
         "A hit is a held-out item that a member rated at or above their own mean. Least served: "
         "the lowest nDCG in a group. Disliked: of the members' held-out ratings of listed items, "
-        "the share below their mean; lower is better."
+        "the share below their mean; lower is better. Every item competes, but methods other than "
+        "popular order a shortlist that blend's votes pick, and owe it most of their nDCG; "
+        "--shortlist all shows them alone."
     )
     return Experiment(f"Top {n} from the whole catalog", "method", rows, note)
 
@@ -142,7 +144,7 @@ def _rating_experiment(sample: Sample, truths: dict[str, str], strategy: str) ->
     )
     if strategy != "average":
         note += (
-            " Usually one member holds an item out while the prediction is the extreme of all, "
+            " Usually one member holds an item out while the prediction combines them all, "
             "so compare methods within this table only."
         )
     return Experiment(f"Predicted ratings: {strategy}", "method", rows, note)

@@ -2,12 +2,11 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from numbers import Integral
-from typing import Any, Literal
+from typing import Literal
 
 from grouprec_graph import limits
-from grouprec_graph.errors import InputError, not_found
-from grouprec_graph.options import Options, finite, listed
+from grouprec_graph.errors import InputError
+from grouprec_graph.options import Options, choice, finite, listed, whole
 from grouprec_graph.registry import METHODS, STRATEGIES
 
 SPLITS = ("random", "time")
@@ -28,9 +27,9 @@ class RunOptions:
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        _whole("--seed", self.seed, 0, 2**63)
+        whole("--seed", self.seed, 0, 2**63)
         if self.count is not None:
-            _whole("--count", self.count, 1, MOST_GROUPS)
+            whole("--count", self.count, 1, MOST_GROUPS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +59,7 @@ class EvaluationOptions(RunOptions):
         for strategy in self.strategies:
             choice("strategy", strategy, STRATEGIES)
         for size in self.sizes:
-            _whole("--size", size, 1, limits.GROUP_SIZE)
+            whole("--size", size, 1, limits.GROUP_SIZE)
         choice("split", self.split, SPLITS)
         choice("group kind", self.group_kind, GROUP_KINDS)
         if not 0 < finite("--held-out", self.held_out) < 1:
@@ -102,14 +101,3 @@ class EvaluationOptions(RunOptions):
         unused += [f'the strategy "{name}"' for name in self.strategies if name not in used]
         if unused:
             raise InputError(f"Nothing in this comparison can use {unused[0]}. Leave it out.")
-
-
-def choice(kind: str, value: object, choices: Collection[str]) -> None:
-    if not isinstance(value, str) or value not in choices:
-        raise InputError(f"{not_found(kind, str(value), choices)} Choices: {', '.join(choices)}.")
-
-
-def _whole(option: str, value: Any, lowest: int, limit: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < lowest:
-        raise InputError(f"{option} needs a whole number from {lowest} up, not {value!r:.40}.")
-    limits.check(f"for {option}", int(value), limit)

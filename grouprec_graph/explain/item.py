@@ -117,7 +117,7 @@ def _extreme(scored: Method, values: Floats) -> str:
 def _decided(scored: Method, column: int) -> str:
     opinion, strategy = scored.opinion, scored.options.strategy_name
     if np.isnan(scored.score[column]):
-        return "Nobody could speak for it, so it has no score and ranks last."
+        return "Nobody could speak for it, so it has no score and ranks below any that has."
     if scored.options.method == "popular":
         return "Everyone's ratings decided, the same for any group."
     if opinion and opinion.pull[column] == 1:
@@ -127,6 +127,8 @@ def _decided(scored: Method, column: int) -> str:
     if scored.shares is None:
         if strategy:
             return "The mean of the members' predicted ratings decided."
+        if scored.correlation is None:
+            return "The method's score decided."
         return "The group counted as one person, and that person's neighbors decided."
     shares = scored.shares[:, column]
     if not shares.sum():

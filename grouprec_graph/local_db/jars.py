@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grouprec_graph.errors import UnavailableError
+from grouprec_graph.fetching import cause
 from grouprec_graph.progress import Progress
 
 VERSION = "5.26.30"
@@ -93,27 +94,8 @@ def _fetch_one(jar: Jar, repository: str, folder: Path) -> None:
             jar.name, downloader=pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=2**16)
         )
     except (requests.RequestException, ValueError) as error:
-        # The error's own text holds the URL, and a mirror's URL may hold a password.
         host = repository.split("://")[-1].rpartition("@")[2].split("/")[0]
         raise UnavailableError(
-            f"Cannot download Neo4j from {host}: {_cause(error, jar)}. "
+            f"Cannot download Neo4j from {host}: {cause(error, jar.name)}. "
             "Try again, or set GROUPREC_GRAPH_MAVEN_URL to a mirror of Maven Central."
         ) from None
-
-
-def _cause(error: Exception, jar: Jar) -> str:
-    import requests
-
-    match error:
-        case requests.HTTPError(response=requests.Response(status_code=status)):
-            return f"it answered HTTP {status} for {jar.name}"
-        case requests.exceptions.SSLError():
-            return "the TLS connection failed (REQUESTS_CA_BUNDLE names a private certificate)"
-        case requests.Timeout():
-            return "it did not answer in time"
-        case requests.RequestException() if isinstance(error, ValueError):
-            return "that is not an http:// or https:// address"
-        case requests.RequestException():
-            return "no network connection to it, or the connection broke"
-        case _:
-            return f"{jar.name} has the wrong checksum"

@@ -30,8 +30,15 @@ def adopt(layout: Layout) -> bool:
     return _await_ready(server, layout)
 
 
+def _memory() -> int:
+    """The host's memory, or a container's share of it."""
+    share = read(Path("/sys/fs/cgroup/memory.max")).strip()
+    total: int = psutil.virtual_memory().total
+    return min(total, int(share)) if share.isdecimal() else total
+
+
 def launch(runtime: Runtime, layout: Layout) -> None:
-    host_bytes = psutil.virtual_memory().total
+    host_bytes = _memory()
     command = runtime.command(*settings.jvm_options(host_bytes), *process.arguments(layout))
     _configure(layout, host_bytes)
     if layout.unfinished.exists() or not layout.data.exists():

@@ -72,7 +72,12 @@ class Method(ABC):
         return order[~self.vetoed[order]] if self.options.vetoes else order
 
     def _ranked(self) -> Ints:
-        return ranked(self.score)
+        """Items with no score come last, the best liked first."""
+        order = ranked(self.score)
+        if len(order) and np.isnan(self.score[order[-1]]):
+            blank = np.isnan(self.score).nonzero()[0]
+            order[-len(blank) :] = blank[(-self.items.approval[blank]).argsort(kind="stable")]
+        return order
 
     @property
     def vetoed(self) -> Flags:
@@ -82,7 +87,8 @@ class Method(ABC):
 
     @property
     def bases(self) -> list[Basis]:
-        return ["ratings" if count else "nothing" for count in self.poll.counts.tolist()]
+        heard = self.poll.counts if self.correlation is None else self.correlation
+        return ["ratings" if one else "nothing" for one in (heard * self.poll.counts).tolist()]
 
     @abstractmethod
     def terms(self, column: int) -> list[Term]:

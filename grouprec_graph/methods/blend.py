@@ -23,6 +23,7 @@ CAUTION = 0.5  # a lone, fully trusted outsider counts for two thirds
 # A newcomer's best items count at most as much as another member's. Through trust they may count
 # up to NEWCOMER times as much, as far as the other members' strongest vote falls short of SURE.
 NEWCOMER, SURE, BEST = 2.5, 0.4, 10
+FAINT = 0.1
 SEEN = 0.2  # a member's vote for an item that they rated, as a share of all their votes' length
 
 
@@ -98,7 +99,7 @@ class Blend(Method):
         known = self.poll.counts > 0
         best = np.sort(self.relevance, axis=1)[:, -BEST:].sum(axis=1)
         doubt = min(max(SURE / self._votes[known].max(initial=1e-9), 1), NEWCOMER)
-        times = np.where([basis == "trust" for basis in self.bases], doubt, 1)
+        times = np.where([basis == "trust" for basis in self.poll.bases], doubt, 1)
         return np.where(known, 1, np.minimum(ratio(times * best[known].max(), best, 1), 1))
 
     @cached_property
@@ -111,7 +112,16 @@ class Blend(Method):
 
     @property
     def bases(self) -> list[Basis]:
-        return self.poll.bases
+        """Trust is no basis where popularity all but drowns its votes."""
+        if "trust" not in (bases := self.poll.bases):
+            return bases
+        faint = (self._votes - self._popularity).max(
+            axis=1, initial=0
+        ) < FAINT * self._popularity.max(axis=1, initial=0)
+        return [
+            "popularity" if weak and basis == "trust" else basis
+            for basis, weak in zip(bases, faint, strict=True)
+        ]
 
     def terms(self, column: int) -> list[Term]:
         """Each member's part of the score, split among their voters in proportion to the votes."""

@@ -51,12 +51,12 @@ class Gritrust(Method):
 
     @property
     def bases(self) -> list[Basis]:
-        poll = self.poll
-        helpful = (poll.circle.trusts > 0) & (poll.circle.others.counts > 0)
-        trusting = np.bincount(poll.owner[helpful], minlength=len(self.members))
+        trusting = self.opinion.trusted.total_trust.any(axis=1).tolist()
+        predicted = np.isfinite(self.opinion.predictions).any(axis=1).tolist()
+        own = predicted if self.opinion.by_members else [one == "ratings" for one in super().bases]
         return [
-            "trust" if basis == "nothing" and trusts else basis
-            for basis, trusts in zip(super().bases, trusting, strict=True)
+            "ratings" if heard else "trust" if trusts else "nothing"
+            for heard, trusts in zip(own, trusting, strict=True)
         ]
 
     def _core_terms(self, column: int) -> list[Term]:

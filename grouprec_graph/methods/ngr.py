@@ -135,3 +135,11 @@ class Cngr2(_WithText):
 
     def _crowds(self) -> list[Crowd]:
         return [self.crowd, self._mixed_crowd(1.0)]
+
+    def terms(self, column: int) -> list[Term]:
+        """The run on stars comes first, and no review plays a part in it."""
+        terms = super().terms(column)
+        on_stars = len(self.estimates[0].terms(column, 1, None)) if self._say[0, column] else 0
+        for term in terms[:on_stars]:
+            term.inferred = term.words = None
+        return terms

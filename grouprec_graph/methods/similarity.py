@@ -34,7 +34,8 @@ def _histograms(
     for row in range(len(start)):
         values, own = value[start[row] : stop[row]], roots[row]
         for at in range(len(values)):  # the nearest level, or the lower of two
-            own[place[np.uint32((values[at] - low) * per_step + 0.5 - TOLERANCE)]] += 1
+            level = np.uint32((values[at] - low) * per_step + 0.5 - TOLERANCE)
+            own[place[min(level, np.uint32(len(place) - 1))]] += 1
         share = 1 / max(len(values), 1)
         for at in range(places):
             own[at] = np.sqrt(own[at] * share)

@@ -169,6 +169,11 @@ class Builder:
                 f"{self._tables[RATINGS.name].name}: the ratings run from {scale} and look like "
                 "times. Name the columns with --column, or confirm them with --scale."
             )
+        if scale.likes_only and scale.low <= 0:
+            raise InputError(
+                f"{self._tables[RATINGS.name].name}: every rating is {scale.low:g}, so the scale "
+                "cannot be told. Give it with --scale."
+            )
         self._notes.append(
             f"Every rating is {scale.low:g}, so each counts as a like. --scale sets a scale."
             if scale.likes_only

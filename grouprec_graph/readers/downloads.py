@@ -10,6 +10,7 @@ from pathlib import Path
 
 from grouprec_graph import limits
 from grouprec_graph.errors import UnavailableError
+from grouprec_graph.fetching import cause
 from grouprec_graph.progress import Progress
 
 _CHUNK_BYTES = 2**16
@@ -37,25 +38,9 @@ def download(publisher: str, name: str, progress: Progress, sha256: str | None =
         # A mirror's address may hold a password, so it is not shown.
         where = "the mirror in GROUPREC_GRAPH_DATA_URL" if mirror else publisher
         raise UnavailableError(
-            f"Could not download {name} from {where}: {_cause(error)}. "
+            f"Could not download {name} from {where}: {cause(error, name)}. "
             "Try again, or get the file yourself and give its path."
         ) from None
-
-
-def _cause(error: Exception) -> str:
-    import requests
-
-    if isinstance(error, requests.HTTPError):
-        return f"the server answered {error.response.status_code}"
-    if isinstance(error, requests.ConnectionError | requests.Timeout):
-        return "the server cannot be reached"
-    if isinstance(error, requests.exceptions.ChunkedEncodingError | EOFError):
-        return "the download was cut off"
-    if isinstance(error, requests.RequestException):
-        return "the address is not usable"
-    if isinstance(error, OSError) and error.strerror:
-        return f"the cache is not writable ({error.strerror})"
-    return "the file does not match its checksum"
 
 
 def _check_gzip(path: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from grouprec_graph.contents import Contents
+from grouprec_graph.errors import ConflictError, quoted
 from grouprec_graph.graph import People
 from grouprec_graph.memory.catalog import Item
 from grouprec_graph.store import profiles
@@ -64,7 +65,13 @@ def _read_ratings(graph: Neo4jGraph, users: list[str], items: list[Item], text: 
     user, key, value, time = map(np.concatenate, columns)
     known = time if (time != NO_TIME).any() else None
     ratings = Ratings(user, item_at[key], value, known, reviews if any(reviews) else None)
-    return ratings.take(np.lexsort((ratings.item, ratings.user)))
+    ratings = ratings.take(np.lexsort((ratings.item, ratings.user)))
+    for at in np.flatnonzero((np.diff(ratings.user) == 0) & (np.diff(ratings.item) == 0)):
+        raise ConflictError(
+            f"User {quoted(users[ratings.user[at]])} has several RATED edges to item "
+            f"{quoted(items[ratings.item[at]].id)}, made by other Cypher. Keep one for each pair."
+        )
+    return ratings
 
 
 def read_contents(graph: Neo4jGraph, text: bool = True) -> Contents:

@@ -46,7 +46,9 @@ class Dataset:
         self._learned: tuple[int, Dictionary] | None = None
 
     def header(self) -> Header:
-        return Header.read(self.connection.read_latest, self.name)
+        header = Header.read(self.connection.read_latest, self.name)
+        self._quiet &= header == self._memo[0]
+        return header
 
     def read(self, question: Callable[[Neo4jGraph], T]) -> T:
         """The answer from one state of the dataset.
@@ -91,6 +93,7 @@ class Dataset:
         return self.read(read_groups)
 
     def contents(self, text: bool) -> Contents:
+        self._quiet = False  # too long a read to begin on a guess
         return self.read(lambda graph: read_contents(graph, text))
 
     def tables(self, text: bool) -> Tables:
@@ -105,6 +108,7 @@ class Dataset:
             edit.finish()
             return Change(self.connection.server, self.name, edit.revision, message)
 
+        self._quiet = False
         return self.connection.write(work)
 
     def _dictionary(self, graph: Neo4jGraph) -> "Dictionary":

@@ -23,6 +23,7 @@ from grouprec_graph.titles import fold
 T = TypeVar("T")
 BATCH = 20_000  # rows
 BATCH_BYTES = 8 * 2**20
+TAG_BYTES = 50  # what the server needs for a string, beside its characters
 
 
 def folded_tags(tags: Sequence[str] | None) -> list[str] | None:
@@ -78,10 +79,18 @@ class Generation:
 
     def _write_graph(self) -> None:
         """Items take a second lane. Edges keep to one, since two writers of edges deadlock."""
-        titles = [2 * len(self._tables.titles.get(name, "")) for name in self._tables.items]
+        titles, tags = self._tables.titles, self._tables.tags
+        sizes = [
+            2
+            * (
+                len(titles.get(name, name))
+                + sum(len(tag) + TAG_BYTES for tag in tags.get(name, ()))
+            )
+            for name in self._tables.items
+        ]
         lane = ThreadPoolExecutor(1)
         try:
-            made = lane.map(self._write_items, _batches(np.array(titles, np.int64)))
+            made = lane.map(self._write_items, _batches(np.array(sizes, np.int64)))
             users = self._write_users()
             self._write_trust(users)
             self._write_ratings(users, made)

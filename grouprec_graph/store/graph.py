@@ -63,7 +63,7 @@ class Neo4jGraph:
             lengths += len(near_ids), len(known_ids)
             trust += np.zeros((len(near_ids), 3)), np.array(known_trust).reshape(-1, 3)
         people = self._people(members, own)
-        keys, counts, totals = np.array(facts).reshape(-1, 3).T
+        keys, counts, totals = np.array(facts).reshape(-1, 3).T.copy()
         if not np.array_equal(keys, people.item):
             raise StaleError
         links = self._people(ids, packed), offsets(np.array(lengths))

@@ -49,7 +49,7 @@ def test_a_film_that_everyone_hated_never_beats_one_that_some_liked(options, gro
         if at % 8 == 0:
             ratings[user]["liked"] = 5
     items = build(ratings).recommend(group, only=["hated", "liked"], **options).items
-    assert items[0].item == "liked" or items[0].score is None
+    assert items[0].item == "liked"
 
 
 @pytest.mark.parametrize("options", SETTINGS)
