@@ -97,11 +97,14 @@ class Question:
         notes = self.notes(scored)
         if blank := scores.count(None):
             notes.append(
-                f'"{options.method}" has no score for the last {blank}, which are in order of popularity.'
+                f'"{options.method}" cannot score the last {blank}, so they go by popularity.'
             )
         if len(items) < options.n:
             cause = "the members' vetoes" if scored.vetoed.any() else "what members have rated"
-            notes.append(f"Only {len(items)} of the items are left after any filters and {cause}.")
+            hint = "" if scored.vetoed.any() else " --allow-seen N admits what up to N have rated."
+            notes.append(
+                f"Only {len(items)} of the items are left after any filters and {cause}.{hint}"
+            )
         in_order = [shares[member] for member in self.members]
         names = list(self.members), options.method, options.strategy_name
         return Recommendation(*names, items, in_order, notes)

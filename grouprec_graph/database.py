@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 from grouprec_graph.address import Address
 from grouprec_graph.contents import Contents
-from grouprec_graph.errors import InputError, NotFoundError, quoted
+from grouprec_graph.errors import ConflictError, InputError, NotFoundError, quoted
 from grouprec_graph.ids import clean_id
 from grouprec_graph.progress import SILENT, Progress
 from grouprec_graph.results import Change, DatasetInfo
@@ -107,11 +107,15 @@ class Database:
     def load(self, tables: Tables, dataset: str, *, replace: bool = False) -> Change:
         """Store what one of the `readers` returned: all of it, or nothing."""
         name = clean_id(dataset)
-        return self._done("Loaded", self._loader().load(name, Contents(tables), replace))
+        return self._done(
+            "Loaded", self._loader().load(name, Contents(Tables.given(tables)), replace)
+        )
 
     def create(self, dataset: str, scale: tuple[float, float]) -> Change:
         """Start a dataset with no data. The scale (1, 1) is for likes."""
         name, empty = clean_id(dataset), Contents(Tables.empty(Scale(*scale)))
+        if Header.find(self._connect(download=True).read_latest, name):
+            raise ConflictError(f"Dataset {quoted(name)} exists. Drop it, or choose another name.")
         return self._done("Created", self._loader().load(name, empty, overwrite=False))
 
     def restore(

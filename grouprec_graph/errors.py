@@ -46,6 +46,7 @@ def not_found(kind: str, name: str, known: Iterable[str], where: str = "") -> No
     """
     by_folded = {other.casefold(): other for other in sorted(known)}
     near = difflib.get_close_matches(name.casefold(), by_folded, n=3)
+    near = near or [key for key in by_folded if name.casefold() in key.split()][:3]
     hint = f" Did you mean {' or '.join(quoted(by_folded[key]) for key in near)}?" if near else ""
     return NotFoundError(f"No {kind} {quoted(name)}{where}.{hint}")
 

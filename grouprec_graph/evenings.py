@@ -9,6 +9,7 @@ import numpy as np
 from grouprec_graph import limits, titles
 from grouprec_graph.answers import Question
 from grouprec_graph.arrays import ratio
+from grouprec_graph.errors import InputError, quoted
 from grouprec_graph.explain.item import with_item
 from grouprec_graph.graph import Graph
 from grouprec_graph.options import Options
@@ -25,6 +26,10 @@ class Party(NamedTuple):
 
     @classmethod
     def of(cls, group: Group, guests: Sequence[str], absent: Sequence[str]) -> "Party":
+        for user in {*guests} & {*group.members} if absent else ():
+            raise InputError(
+                f"{quoted(user)} is a member, not a guest. Repeat --absent for each who is away."
+            )
         present = list(dict.fromkeys([*group.without(absent), *guests]))
         limits.check("members", len(present), limits.GROUP_SIZE)
         return cls(present, group.name, group.history)

@@ -72,14 +72,6 @@ class Filters:
     def objection(self, key: int) -> tuple[Status, str] | None:
         """Why this item cannot be listed, if it cannot."""
         poll, options = self._poll, self._options
-        if key in self._seen:
-            viewers = poll.own_owner[poll.circle.members.item == key]
-            names = ", ".join(poll.members[at] for at in viewers)
-            verb = "has" if len(viewers) == 1 else "have"
-            return (
-                "seen",
-                f"{names} {verb} rated it already; --allow-seen {len(viewers)} admits it.",
-            )
         if key in self._chosen:
             return "chosen", "the group has chosen it before."
         if key in self._excluded:
@@ -92,4 +84,12 @@ class Filters:
         ):
             if given and not len(poll.graph.passing(np.array([key]), tags)):
                 return "filtered", f"{lacks} {' or '.join(map(quoted, given))}, which removes it."
+        if key in self._seen:
+            viewers = poll.own_owner[poll.circle.members.item == key]
+            names = ", ".join(poll.members[at] for at in viewers)
+            verb = "has" if len(viewers) == 1 else "have"
+            return (
+                "seen",
+                f"{names} {verb} rated it already; --allow-seen {len(viewers)} admits it.",
+            )
         return None

@@ -115,7 +115,7 @@ class Circle(NamedTuple):
     item_count: Ints  # of the item of each of the members' ratings
     item_total: Floats  # likewise
     others: People
-    bounds: NDArray[np.int64]
+    bounds: Ints
     trusts: Floats  # for each link: the member's trust in the outsider; 0 for a candidate
     trusted: Floats  # for each link: the outsider's trust in the member; likewise
     ties: Floats  # for each link: the outsider's number of trust edges, either way; likewise
@@ -206,14 +206,14 @@ class Graph(Protocol):
 def approval(values: Floats, scale: Scale) -> NDArray[np.int64]:
     """What each rating adds to its item's approval: from nothing at the midpoint to 1 at the top.
 
-    The unit is 1 / APPROVAL, so that sums are exact. Each rating adds one unit more, which orders
-    the items that nobody approves of by their number of raters.
+    The unit is 1 / APPROVAL, so that sums are exact. From the midpoint up a rating adds one unit
+    more, so that a lukewarm item beats an unrated one, and a hated one does not.
 
     >>> approval(np.array([1.0, 3.0, 4.0, 5.0]), Scale(1, 5))
-    array([      1,       1,  500001, 1000001])
+    array([      0,       1,  500001, 1000001])
     """
     share = np.maximum(0, 1 - 2 * (scale.high - values) / scale.span)
-    return (share * APPROVAL).round().astype(np.int64) + 1
+    return (share * APPROVAL).round().astype(np.int64) + (values >= scale.midpoint)
 
 
 def lot(user: str) -> int:

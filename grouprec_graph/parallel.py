@@ -117,16 +117,17 @@ def _with_workers(
 ) -> Generator[Answer, None, None]:
     """Each task goes to a worker that is up and has room, or else is done here."""
     begun: deque[futures.Future[Answer]] = deque()
-    with _pool(dataset, others) as (pool, started):
+    with _pool(dataset, others, begun) as (pool, started):
         for task in tasks:
             if started.done() and sum(not one.done() for one in begun) < QUEUED * others:
                 begun.append(pool.submit(_in_worker, function, task))
             else:
-                begun.append(futures.Future())
+                here: futures.Future[Answer] = futures.Future()
                 try:
-                    begun[-1].set_result(function(graph, task))
+                    here.set_result(function(graph, task))
                 except Exception as error:  # raised in its turn, after the answers before it
-                    begun[-1].set_exception(error)
+                    here.set_exception(error)
+                begun.append(here)
             while begun and (begun[0].done() or len(begun) >= AHEAD * (others + 1)):
                 yield begun.popleft().result()
         while begun:
@@ -134,7 +135,9 @@ def _with_workers(
 
 
 @contextmanager
-def _pool(dataset: _Dataset, size: int) -> Iterator[tuple[Any, futures.Future[int]]]:
+def _pool(
+    dataset: _Dataset, size: int, begun: Iterable[futures.Future[Any]]
+) -> Iterator[tuple[Any, futures.Future[int]]]:
     """Worker processes, and a future that is done once one is up. Loky never reruns `__main__`."""
     from joblib.externals import loky
 
@@ -154,6 +157,9 @@ def _pool(dataset: _Dataset, size: int) -> Iterator[tuple[Any, futures.Future[in
             "A worker process died, perhaps for lack of memory. Try again with --workers 1."
         ) from error
     finally:
+        # Loky prints a traceback if it is stopped before it has picked up every task.
+        while not all(one.running() or one.done() for one in begun):
+            time.sleep(0.001)
         pool.shutdown(kill_workers=True)
 
 

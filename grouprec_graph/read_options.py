@@ -1,11 +1,13 @@
 """The options for reading tables, shared by the command and the library."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from grouprec_graph.errors import InputError, quoted
 from grouprec_graph.scale import Scale
 
+FilePath = str | os.PathLike[str]
 ROLES = (
     *("user", "item", "rating", "time", "review"),
     *("truster", "trustee", "weight"),
@@ -18,7 +20,8 @@ class ReadOptions:
     """What a table cannot say for itself.
 
     `columns` maps a role to a header, to a position from 1 where there is no header, or to ""
-    where the table has no such column. `date_format` is a pattern for `datetime.strptime`.
+    where the table has no such column. `date_format` is a pattern for `datetime.strptime`. `across`
+    is for ratings in a grid of text, and says whether its headers are "users" or "items".
     """
 
     scale: tuple[float, float] | None = None
@@ -26,8 +29,11 @@ class ReadOptions:
     encoding: str = "utf-8"
     columns: Mapping[str, str] = field(default_factory=dict)
     date_format: str | None = None
+    across: str | None = None
 
     def __post_init__(self) -> None:
+        if self.across not in (None, "users", "items"):
+            raise InputError(f"--across takes users or items, not {self.across!r:.40}.")
         if self.scale is not None:
             _scale("--scale", self.scale)
         if self.trust_scale is not None:

@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, TypeVar
 
+import numpy as np
+
 from grouprec_graph import batches, options, titles
 from grouprec_graph.arrays import numbers, ratio
 from grouprec_graph.errors import InputError, not_found, quoted
@@ -16,7 +18,7 @@ from grouprec_graph.graph import Graph
 from grouprec_graph.ids import clean_id
 from grouprec_graph.options import FILTERS, Options
 from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.read_options import FilePath, ReadOptions
 from grouprec_graph.registry import METHODS
 from grouprec_graph.results import (
     Change,
@@ -42,7 +44,6 @@ if TYPE_CHECKING:
     from grouprec_graph.store.replica import Replica
 
 T = TypeVar("T")
-FilePath = str | os.PathLike[str]
 FEW_GROUPS = 20  # up to this many are asked of Neo4j one by one; more are worth a copy
 
 
@@ -135,9 +136,9 @@ class Recommender(Writer):
         return twin
 
     def ping(self) -> None:
-        """Raise `UnavailableError` unless Neo4j answers. It waits for no question and no write."""
+        """Raise unless Neo4j answers and has the dataset. It waits for no question and no write."""
         if self._stored:
-            self._stored.connection.read_latest("header", dataset=self._stored.name)
+            self._stored.header()
 
     def _read(self, question: Callable[[Graph], T], chosen: Options | None = None) -> T:
         if self._replica and not (chosen and METHODS[chosen.method].needs_text):
@@ -271,6 +272,11 @@ class Recommender(Writer):
             return Matches([rows[at] for at in order[:count]])
 
         return self._read(matches)
+
+    def item_id(self, name: Id) -> str:
+        """The id of the item with this id, or else with this title."""
+        wanted = [options.name(name)]
+        return str(self._read(lambda g: g.items(np.array(titles.resolve(g, wanted))).id[0]))
 
     def users(self, holding: str = "") -> list[str]:
         """The users' ids, or those that hold this text in any letter case, sorted."""

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
+from grouprec_graph.errors import InputError
 from grouprec_graph.scale import Scale
 
 NO_TIME = np.iinfo(np.int64).min
@@ -67,6 +68,12 @@ class Tables:
     tags: dict[str, tuple[str, ...]] = field(default_factory=dict)  # likewise
     groups: dict[str, list[str]] = field(default_factory=dict)  # name -> sorted member ids
     report: Report = field(default_factory=Report)
+
+    @classmethod
+    def given(cls, value: object) -> "Tables":
+        if not isinstance(value, Tables):
+            raise InputError("Pass what `read_frames` or `read_files` returns, from `readers`.")
+        return value
 
     @classmethod
     def empty(cls, scale: Scale) -> "Tables":

@@ -60,16 +60,19 @@ def _by_title(graph: Graph, name: str, suggest: bool) -> int:
     if not fold(name):
         raise NotFoundError(f"No item {quoted(name)}{where}.")
     found, order = search(graph, name)
-    titled = [column for column in order if found.title[column]]
-    exact = [column for column in titled if fold(name) in _spellings(found.title[column])]
-    if len(exact) == 1:
+    # An id of several words is a title too. Any other must match exactly: "aB" is not "Ab".
+    title = {at: found.title[at] or found.id[at] for at in order}
+    titled = [at for at in order if found.title[at] or " " in title[at]]
+    exact = [column for column in titled if fold(name) in _spellings(title[column])]
+    # Among numbered items, 300 is an unknown id rather than the film of that name.
+    if len(exact) == 1 and not (name.isdecimal() and found.id[exact[0]].isdecimal()):
         return int(found.key[exact[0]])
     if not titled:
         raise not_found("item", name, graph.names("item") if suggest else (), where)
     choices = ", ".join(
-        f"{quoted(found.title[column])} (id {quoted(found.id[column])})"
+        f"{quoted(title[column])} (id {quoted(found.id[column])})"
         for column in (exact or titled)[:5]
     )
-    if exact:
+    if len(exact) > 1:
         raise InputError(f"{len(exact)} items are called {quoted(name)}. Use an id: {choices}.")
     raise NotFoundError(f"No item {quoted(name)}{where}. Did you mean {choices}?")

@@ -100,7 +100,7 @@ class Writer:
         return self._writable.write("add_item", clean_id(item), *facts, replace)
 
     def remove_item(self, item: Id) -> Change:
-        """Remove an item, with its ratings and the evenings on which it was chosen."""
+        """Remove the item with this id, its ratings and the evenings on which it was chosen."""
         return self._writable.write("remove_item", options.name(item))
 
     def create_group(self, name: Id, members: Iterable[Id], *, new: bool = False) -> Change:
@@ -115,9 +115,13 @@ class Writer:
     def delete_group(self, name: Id) -> Change:
         return self._writable.write("delete_group", clean_id(name))
 
+    def unchoose(self, group: Id, item: Id) -> Change:
+        """Take back a group's pick, and that evening's effect on whose turn it is."""
+        return self._writable.write("unchoose", clean_id(group), options.name(item))
+
     def append(self, tables: Tables) -> Change:
         """Add what one of the `readers` returned, in one transaction. New ids are created."""
-        return self._writable.append(tables, self._progress)
+        return self._writable.append(Tables.given(tables), self._progress)
 
     def refresh(self, *, scale: tuple[float, float] | None = None) -> Change:
         """Learn the review dictionary anew and rebuild every figure, on a new scale if given."""

@@ -5,6 +5,7 @@ The library is imported inside the subcommands, so that `--help` stays quick.
 
 import atexit
 import gc
+import io
 import os
 import sys
 
@@ -17,6 +18,8 @@ def main() -> None:
     atexit.register(gc.freeze)  # nor is any worth finding at the end
     from grouprec_graph.cli.app import app
 
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a file gets UTF-8, whatever the locale
+        sys.stdout.reconfigure(encoding=None if sys.stdout.isatty() else "utf-8", errors="replace")
     try:
         app(prog_name="grouprec-graph")
     except GroupRecError as error:

@@ -88,6 +88,7 @@ _add_group(
     remove=groups.remove,
     show=groups.show,
     choose=groups.choose,
+    unchoose=groups.unchoose,
     delete=groups.delete,
 )
 _add_group(

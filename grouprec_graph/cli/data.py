@@ -83,5 +83,6 @@ def drop(stored: Stored, yes: Yes = False, form: FormatOption = Format.table) ->
     with stored.database() as database:
         recommender = database.open(stored.dataset)
         name, ratings = recommender.dataset or "", recommender.stats().ratings
-        confirm(f"delete dataset {quoted(name)} ({ratings:,} ratings) at {recommender.server}", yes)
+        held = f"{ratings:,} ratings, and any trust, groups and evenings"
+        confirm(f"delete dataset {quoted(name)} ({held}) at {recommender.server}", yes)
         changed(database.drop(name), form)

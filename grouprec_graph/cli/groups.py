@@ -64,6 +64,12 @@ def choose(
         changed(recommender.choose(name, item, guests=guest or (), absent=absent or ()), form)
 
 
+def unchoose(stored: Stored, name: Name, item: Item, form: FormatOption = Format.table) -> None:
+    """Take back what a group picked."""
+    with stored.connect() as recommender:
+        changed(recommender.unchoose(name, item), form)
+
+
 def delete(stored: Stored, name: Name, yes: Yes = False, form: FormatOption = Format.table) -> None:
     """Delete a group and its history."""
     with stored.connect() as recommender:

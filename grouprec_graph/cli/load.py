@@ -30,7 +30,10 @@ if TYPE_CHECKING:
 
 def confirm_replace(what: str, yes: bool) -> None:
     """In a script, --replace is consent enough. At a terminal it may be a slip, so ask."""
-    confirm(f"replace any dataset called {what}", yes or not sys.stdin.isatty())
+    confirm(
+        f"replace any dataset called {what}, with all its ratings, trust, groups and evenings",
+        yes or not sys.stdin.isatty(),
+    )
 
 
 @dataclass

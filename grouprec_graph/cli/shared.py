@@ -65,12 +65,17 @@ class Reading:
     date_format: Annotated[
         str | None, option(metavar="PATTERN", help="How dates are written, as in %d/%m/%Y.")
     ] = None
+    across: Annotated[
+        str | None, option(metavar="users|items", help="For a grid: what has a column each.")
+    ] = None
 
     def options(self) -> "ReadOptions":
         from grouprec_graph.read_options import ReadOptions
 
         columns = pairs("--column", "ROLE=HEADER", self.column)
-        return ReadOptions(self.scale, self.trust_scale, self.encoding, columns, self.date_format)
+        return ReadOptions(
+            self.scale, self.trust_scale, self.encoding, columns, self.date_format, self.across
+        )
 
 
 @dataclass
@@ -90,7 +95,7 @@ class Stored:
 
         from grouprec_graph import Database
 
-        logging.getLogger("neo4j").setLevel(logging.ERROR)  # it would report each retry
+        logging.getLogger("neo4j").addHandler(logging.NullHandler())  # or it prints each retry
         return Database(progress=Bars(), on_query=show_cypher if self.show_cypher else None)
 
     @contextmanager
@@ -113,7 +118,7 @@ class Source(Reading, Stored):
     def open(self, groups: Path | None = None, in_memory: bool = False) -> Iterator["Recommender"]:
         """`groups` is a file that goes with `--ratings`; `in_memory` is for a stored dataset."""
         if self.ratings is None:
-            for name in ("trust", "items", "scale", "trust_scale", "date_format"):
+            for name in ("trust", "items", "scale", "trust_scale", "date_format", "across"):
                 if getattr(self, name):
                     raise InputError(f"--{name.replace('_', '-')} goes with --ratings.")
             with self.connect(in_memory) as recommender:

@@ -17,9 +17,9 @@ from grouprec_graph.sections import Section
 MOST_ROWS = 12  # of a long table; JSON has them all
 MOST_MEMBER_COLUMNS = 6
 _KINDS = {
-    "neighbor": "similar taste",
+    "neighbor": "shared items",
     "trust": "trust",
-    "popularity": "liked by people at large",
+    "popularity": "everyone's ratings",
     "own-rating": "their own rating",
     "baseline": "the usual rating",
     "clipping": "kept within the scale",
@@ -97,7 +97,7 @@ def item(answer: ItemExplanation) -> list[Section]:
         for view in answer.views
     ]
     trusted = [
-        {"Member": one.member, "Trusts": one.user, "By": one.trust, "Who rated it": one.rating}
+        {"Member": one.member, "Trusts": one.user, "By": one.trust, "Their rating": one.rating}
         for one in answer.trusted
     ]
     sections = [
@@ -125,7 +125,7 @@ def _rating_story(answer: ItemExplanation) -> Iterator[str]:
         gives = "would give" if answer.trusted_rating is None else "gives"
         yield f"and it {gives} the people they trust a say of {answer.balance:.0%} (λ)."
     if answer.trusted_rating is not None:
-        yield f"The people they trust come to {answer.trusted_rating:.2f}."
+        yield f"Their verdict counts as {answer.trusted_rating:.2f}."
     elif answer.balance:
         yield "Nobody they trust has rated it."
     yield f"The group's rating is {answer.rating:.2f}."
@@ -147,7 +147,7 @@ def _contributions(score: float, terms: list[Term]) -> Section:
         for term in terms[:MOST_ROWS]
     ]
     rest = [term.contribution for term in terms[MOST_ROWS:]]
-    note = f"{len(rest)} smaller parts add {number(sum(rest))}." if rest else ""
+    note = f"The rest ({len(rest)}) adds {number(sum(rest))}." if rest else ""
     return _table(f"Who makes up its score of {number(score)}", rows, note)
 
 

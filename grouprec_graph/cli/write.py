@@ -83,5 +83,6 @@ def remove_item(
     """Remove an item, with its ratings."""
     with stored.connect() as recommender:
         where = f"dataset {quoted(recommender.dataset or '')}"
+        item = recommender.item_id(item)
         confirm(f"remove {quoted(item)} and its ratings from {where}", yes)
         changed(recommender.remove_item(item), form)

@@ -99,7 +99,7 @@ def _by_taste(split: Split, eligible: Flags, sign: int, random: Generator, size:
     panel = Panel(people, people, summary, FINE)
     total, chosen = np.zeros(len(rows)), [0]
     while len(chosen) < size:
-        pairs = Comparison(panel, chosen[-1])
+        pairs = panel.compare(chosen[-1])
         total += sign * (pairs.jaccard() if summary.scale.likes_only else _agreement(pairs))
         total[chosen] = -np.inf
         chosen.append(int(total.argmax()))

@@ -3,7 +3,8 @@
 from grouprec_graph.errors import InputError
 from grouprec_graph.evaluation import gritrust_paper, ngr_paper
 from grouprec_graph.evaluation.findings import Reproduction
-from grouprec_graph.evaluation.options import PAPERS, RunOptions, choice
+from grouprec_graph.evaluation.options import PAPERS, RunOptions
+from grouprec_graph.options import choice
 from grouprec_graph.progress import SILENT, Progress
 from grouprec_graph.tables import Tables
 

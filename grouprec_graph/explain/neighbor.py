@@ -10,6 +10,7 @@ from grouprec_graph.arrays import totals
 from grouprec_graph.errors import InputError
 from grouprec_graph.explain.item import with_item
 from grouprec_graph.graph import HEAVY, WALK, People
+from grouprec_graph.methods.agreement import EVIDENCE, OPPOSED
 from grouprec_graph.methods.base import Method, Standing
 from grouprec_graph.methods.neighbors import hub_size
 from grouprec_graph.results import Link, NeighborExplanation, SharedItem
@@ -110,6 +111,11 @@ def _not_chosen(scored: Method, person: People, standing: Standing, column: int 
         cause = f"they have over {HEAVY:,} ratings, too many to stand for one taste"
     elif blend and not any(link.shared for link in links):
         cause = "they share no rated item with any member"
+    elif blend and any(
+        link.parts.get("agreement on ratings", 0) < OPPOSED and len(link.shared) >= EVIDENCE
+        for link in links
+    ):
+        cause = "they rate the shared items the other way around"
     elif blend and rank and rank <= cutoff:
         cause = f"they rank {rank}, but other neighbors already account for all that they share"
     elif blend and not rank:

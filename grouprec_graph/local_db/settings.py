@@ -37,7 +37,7 @@ def page_cache_megabytes(host_bytes: int) -> int:
 def jvm_options(host_bytes: int) -> list[str]:
     return [
         f"-Xmx{heap_megabytes(host_bytes)}m",
-        f"-Xmn{heap_megabytes(host_bytes) // 3}m",  # a small young generation slows loads and queries
+        f"-Xmn{heap_megabytes(host_bytes) // 3}m",  # a small young generation slows loads
         "-XX:+UseSerialGC",  # with a heap this small, it spends less CPU than the default
         "-XX:+ExitOnOutOfMemoryError",  # the next command restarts it, which a hung one prevents
     ]

@@ -104,9 +104,18 @@ class MemoryGraph:
         counts = self._catalog.raters[own.item]
         near = [self._nearest(own.ratings(at)[0], rows, neighbors) for at in range(len(rows))]
         ends = np.array([*accumulate(map(len, near), initial=0)])
-        contacts = self._contacts.start, self._contacts.stop, *self._contacts.columns
+        contacts = self._contacts
+        who, given, got = contacts.columns
         linked, bounds, trusts, trusted = links(
-            rows, np.concatenate(near), ends, *contacts, CONTACTS
+            rows,
+            np.concatenate(near),
+            ends,
+            contacts.start,
+            contacts.stop,
+            who,
+            given,
+            got,
+            CONTACTS,
         )
         others, totals = self._people(linked), self._catalog.total[own.item]
         ties = self._ties[linked] * (trusts + trusted > 0)
@@ -123,7 +132,7 @@ class MemoryGraph:
             found.partition(count)
             found = found[:count]
         found.sort()
-        return order.at_rank[found & RANK]
+        return order.at_rank.take(found & RANK)
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS

@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints
 from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import Circle, Summary
 from grouprec_graph.methods.loops import overlaps, pearson
 
 # Each is a number of imagined ratings at the mean, which steadies a figure from few real ones.
 CENTER_DAMPING, OVERLAP_DAMPING = 6.0, 5.0
+OPPOSED, EVIDENCE = -0.25, 4  # a Pearson below this, on at least so many items
 
 
 class Agreement:
     """For each link: Pearson around damped means, and that shrunk for a small overlap.
 
     shrunk(u,v) = pearson(u,v) · |K| / (|K| + OVERLAP_DAMPING), where both rated the items K.
+    The `factor` for a neighbor's weight is 1 + shrunk, or 0 for someone clearly opposed.
     """
 
     def __init__(self, circle: Circle, own_mean: Floats, mean: Floats, summary: Summary) -> None:
@@ -23,7 +25,17 @@ class Agreement:
         mine = *own.arrays, _centers(own.start, own.stop, own_mean, summary.mean)
         sums = overlaps(*mine, circle.bounds[::2].copy(), *others.arrays, self.center, summary.keys)
         self.pearson, shared = pearson(sums), sums[0]
-        self.shrunk: Floats = self.pearson * shared / (shared + OVERLAP_DAMPING)
+        self.shrunk, self.factor = _shrunk(self.pearson, shared)
+
+
+@compiled
+def _shrunk(correlation: Floats, shared: Floats) -> tuple[Floats, Floats]:
+    shrunk, factor = np.empty(len(shared)), np.empty(len(shared))
+    for row in range(len(shared)):
+        shrunk[row] = correlation[row] * shared[row] / (shared[row] + OVERLAP_DAMPING)
+        opposed = (correlation[row] < OPPOSED - TOLERANCE) & (shared[row] >= EVIDENCE)
+        factor[row] = 0 if opposed else 1 + shrunk[row]
+    return shrunk, factor
 
 
 @compiled

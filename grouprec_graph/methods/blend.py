@@ -5,7 +5,7 @@ from functools import cached_property
 import numpy as np
 
 from grouprec_graph import limits
-from grouprec_graph.arrays import Floats, Ints, defined, ratio
+from grouprec_graph.arrays import Floats, Ints, defined, ranked, ratio
 from grouprec_graph.graph import Items, People
 from grouprec_graph.methods.base import Method, Standing, by_size, people
 from grouprec_graph.methods.member_ratings import MemberRatings
@@ -108,7 +108,12 @@ class Blend(Method):
         return total
 
     def _ranked(self) -> Ints:
-        return by_size(self.score)
+        """Items that nobody votes for go by their rating."""
+        order = by_size(self.score)
+        if len(order) and self.score[order[-1]] == 0:
+            blank = (self.score == 0).nonzero()[0]
+            order[-len(blank) :] = blank[ranked(self.rating[blank])]
+        return order
 
     @property
     def bases(self) -> list[Basis]:

@@ -127,6 +127,7 @@ def gather(
     overall: float,
     contact: Flags,
     trusts: Floats,
+    pearson: Floats,
     say: Floats,
     center: Floats,
     slot: Ints,
@@ -134,8 +135,8 @@ def gather(
 ) -> tuple[Floats, Ints]:
     """Three tables of owners × slots: votes, Σ say · (rating − center), and Σ say.
 
-    Also counts the different people who liked each item: neighbors with a weight in row 1, and
-    trusted outsiders in row 2.
+    Also counts the different people who liked each item: in row 1, neighbors who have a weight
+    and do not disagree with the member; in row 2, trusted outsiders.
     """
     sums, fans = np.zeros((3, owners, columns)), np.zeros((3, columns), np.int64)
     counted, hits = np.zeros(people, np.uint8), np.empty(columns + 1, np.uint64)
@@ -144,7 +145,11 @@ def gather(
         for entry in range(np.uint64(start[row]), np.uint64(stop[row])):
             hits[found] = entry
             found += np.uint64(slot[item[entry]] >= 0)
-        kind = 2 * (trusts[row] > 0) if contact[row] else 1 * (weight[row] > 0)
+        kind = (
+            2 * (trusts[row] > 0)
+            if contact[row]
+            else 1 * (weight[row] > 0 and pearson[row] > -TOLERANCE)
+        )
         new, own = np.uint64(kind & ~counted[person[row]]), np.uint64(owner[row])
         counted[person[row]] |= kind
         floor, bar = bars(mean[row], midpoint, overall)

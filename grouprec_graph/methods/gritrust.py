@@ -51,8 +51,8 @@ class Gritrust(Method):
 
     @property
     def bases(self) -> list[Basis]:
-        trusting = self.opinion.trusted.total_trust.any(axis=1).tolist()
-        predicted = np.isfinite(self.opinion.predictions).any(axis=1).tolist()
+        trusting = self.opinion.trusted.total_trust.sum(axis=1).tolist()
+        predicted = np.isfinite(self.opinion.predictions).sum(axis=1).tolist()
         own = predicted if self.opinion.by_members else [one == "ratings" for one in super().bases]
         return [
             "ratings" if heard else "trust" if trusts else "nothing"

@@ -71,7 +71,7 @@ class Poll:
         circle = self.circle
         own = *circle.members.arrays, self.own_mean, circle.item_count
         weight = fit(*own, circle.bounds, *circle.others.arrays, self.mean, self.summary.keys)
-        weight *= 1 + self.agreement.shrunk
+        weight *= self.agreement.factor
         if self.trust is not None:
             friends = totals(self.owner, self.trust, len(self.members))[self.owner]
             friend = FRIEND * ((1 + friends) * (1 + circle.ties)) ** -0.25
@@ -116,6 +116,7 @@ class Poll:
             *self.norms,
             self.contact,
             self.circle.trusts,
+            self.agreement.pearson,
             say,
             self.agreement.center,
             slot,
@@ -136,7 +137,7 @@ class Poll:
 
     def relevance(self, votes: Floats, items: Items) -> Floats:
         """votes², so that a strong match beats many weak ones, less for fame as histories grow."""
-        fame = (1.0 + items.raters) ** (FAME * (1 - self.fade[:, None]))
+        fame: Floats = (1.0 + items.raters) ** (FAME * (1 - self.fade[:, None]))
         return self.voice[:, None] * votes * votes * fame
 
     @cached_property

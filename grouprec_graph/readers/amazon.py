@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grouprec_graph.errors import InputError, not_found
 from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.read_options import FilePath, ReadOptions
 from grouprec_graph.readers.amazon_lines import item_table, review_table
 from grouprec_graph.readers.batches import Table, matches
 from grouprec_graph.readers.builder import Builder
@@ -15,7 +15,7 @@ from grouprec_graph.readers.delimited import read_delimited
 from grouprec_graph.readers.downloads import download
 from grouprec_graph.readers.files import DEFAULTS
 from grouprec_graph.readers.headers import ITEMS, RATINGS, numbered
-from grouprec_graph.readers.sources import FilePath, Source, first_block, local_path, open_source
+from grouprec_graph.readers.sources import Source, first_block, local_path, open_source
 from grouprec_graph.readers.typed import read_parquet
 from grouprec_graph.tables import Tables
 

@@ -109,7 +109,7 @@ def _categories(record: Record) -> str:
     paths = listed(record.get("categories") or record.get("category"))
     names = (_text(name).replace("|", "/") for path in paths for name in listed(path))
     text = "|".join(dict.fromkeys(filter(None, names))) + "|"
-    return text[: limits.TITLE_CHARACTERS].rpartition("|")[0]
+    return text[: limits.TITLE_CHARACTERS].rpartition("|")[0] + "|"  # the bar keeps commas whole
 
 
 def _text(value: object) -> str:

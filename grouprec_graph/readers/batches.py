@@ -61,6 +61,7 @@ class Table:
     header: list[str] | None
     batches: Iterator[Batch]
     skipped: int = 0  # lines of text above the table
+    is_grid: bool = False  # the columns without a role hold ratings, under a user or an item
 
 
 # PyArrow imports pandas, which takes longer than reading most files, as soon as it converts

@@ -1,5 +1,6 @@
 """Checks tables from any source, and joins them into one `Tables`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Self
@@ -169,6 +170,7 @@ class Builder:
                 f"{self._tables[RATINGS.name].name}: the ratings run from {scale} and look like "
                 "times. Name the columns with --column, or confirm them with --scale."
             )
+        self._refuse_outlier(ratings, scale)
         if scale.likes_only and scale.low <= 0:
             raise InputError(
                 f"{self._tables[RATINGS.name].name}: every rating is {scale.low:g}, so the scale "
@@ -180,6 +182,17 @@ class Builder:
             else f"The scale, {scale}, comes from the data. --scale sets another."
         )
         return scale
+
+    def _refuse_outlier(self, ratings: Ratings, scale: Scale) -> None:
+        """One 45 typed for 4.5 must not set the scale."""
+        top = ratings.value == scale.high
+        second = ratings.value.max(initial=scale.low, where=~top)
+        if len(ratings) >= 20 and top.sum() == 1 and 0 < 4 * second < scale.high and second <= 10:
+            raise InputError(
+                f"{self._tables[RATINGS.name].name}: one rating is {scale.high:g}, and the others "
+                f"end at {second:g}. Correct it; --scale {scale.low:g} {second:g} finds its line. "
+                "If it is right, give the scale with --scale."
+            )
 
     def _finish_trust(self) -> Trust:
         edges, empty, repeated = self._trust.merge()
@@ -193,5 +206,5 @@ class Builder:
 
 
 def _tags(text: str) -> Iterator[str]:
-    tags = (tag.strip(PADDING) for tag in text.split("|"))
+    tags = (tag.strip(PADDING) for tag in re.split(r"\|" if "|" in text else "[,;]", text))
     return (tag for tag in tags if tag and tag != "(no genres listed)")

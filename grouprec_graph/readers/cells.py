@@ -10,7 +10,9 @@ from grouprec_graph.errors import LimitError
 from grouprec_graph.readers.batches import Batch, empty, is_text, matches, take, to_mask, to_numpy
 
 NUMBER = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?"
-MISSING = r"(?i)|na|n/a|#n/a|null|none|\\N"  # how R, Excel and databases write an empty number
+MISSING = (
+    r"(?i)|na|n/a|#n/a|null|none|-|\\N"  # how people, R, Excel and databases write an empty number
+)
 
 
 def ids(batch: Batch, role: str) -> pa.Array:
@@ -59,7 +61,9 @@ def texts(batch: Batch, role: str, limit: int) -> list[str | None]:
     try:
         if pa.types.is_list(column.type) or pa.types.is_large_list(column.type):
             lists = column.cast(pa.list_(pa.string())).to_pylist()
-            column = pa.array(["|".join(filter(None, each or ())) for each in lists], pa.string())
+            column = pa.array(
+                ["".join(f"{one}|" for one in each or () if one) for each in lists], pa.string()
+            )
         text = column.cast(pa.string())
     except pa.ArrowException:
         batch.refuse(~empty(column), role, "is not text.")

@@ -4,11 +4,11 @@ from typing import TYPE_CHECKING
 
 from grouprec_graph.errors import InputError
 from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.read_options import FilePath, ReadOptions
 from grouprec_graph.readers.builder import Builder
 from grouprec_graph.readers.delimited import read_delimited
 from grouprec_graph.readers.headers import GROUPS, KINDS, Kind
-from grouprec_graph.readers.sources import FilePath, open_source
+from grouprec_graph.readers.sources import open_source
 from grouprec_graph.readers.typed import read_frame, read_parquet
 from grouprec_graph.tables import Tables
 

@@ -5,10 +5,10 @@ from pathlib import Path
 
 from grouprec_graph.errors import InputError
 from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.read_options import FilePath, ReadOptions
 from grouprec_graph.readers.downloads import download
 from grouprec_graph.readers.files import read_files
-from grouprec_graph.readers.sources import FilePath, local_path
+from grouprec_graph.readers.sources import local_path
 from grouprec_graph.tables import Tables
 
 PUBLISHER = "https://guoguibing.github.io/librec/datasets"

@@ -24,6 +24,7 @@ _USER = _tiers(
     "user userid uid",
     _each("{}id", _PEOPLE),
     f"{_PEOPLE} username who {_each('{}name', _PEOPLE)}",
+    "name yourname",
 )
 _ITEM_IDS = ("item itemid iid parentasin", f"asin isbn sku {_each('{}id', _THINGS)}")
 _TITLES = _each("{0}title {0}name", f"item {_THINGS}")
@@ -70,7 +71,7 @@ RATINGS = Kind(
 TRUST = Kind(
     "trust",
     {
-        "truster": _tiers(_each("{0} {0}id", _TRUSTER), "user userid user1 userid1 usera"),
+        "truster": _tiers(_each("{0} {0}id", _TRUSTER), "user userid user1 userid1 usera", "name"),
         "trustee": _tiers(_each("{0} {0}id", _TRUSTEE), "trusteduser user2 userid2 userb"),
         "weight": _tiers("weight", "trust trustvalue strength value score rating level sign"),
         "time": _TIME,
@@ -154,6 +155,8 @@ def by_name(
     if kind.main and spare and kind.main not in roles and named.get(kind.main) != "":
         unclear.append(kind.main)
         hint = f" If there is no {kind.main}, say --column {kind.main}="
+    if kind is RATINGS and "rating" not in roles and len(spare) > 1:
+        hint += " If each user, or each item, has a column: --across users, or --across items."
     if unclear:
         options = " ".join(f"--column {role}=HEADER" for role in unclear)
         raise InputError(
@@ -162,6 +165,18 @@ def by_name(
             f"from 1).{hint}"
         )
     return roles
+
+
+def across(
+    place: str, headers: Sequence[str], role: str, named: Mapping[str, str]
+) -> tuple[dict[str, int], dict[int, str]]:
+    """For a grid whose headers are users or items: the other role's column, and those headers."""
+    down = "item" if role == "user" else "user"
+    [key, *_] = candidates(headers, RATINGS, named).get(down, [0])
+    ids = {at: name for at, name in enumerate(headers) if at != key and name}
+    if not ids or len(set(ids.values())) < len(ids):
+        raise InputError(f"{place}: --across needs a different header over each {role}'s column.")
+    return {down: key}, ids
 
 
 def numbered(kind: Kind, named: Mapping[str, str]) -> dict[str, int]:

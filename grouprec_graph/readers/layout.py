@@ -58,6 +58,7 @@ class Layout:
     header: list[str] | None
     first_line: int  # of the header, or of the data where there is none; from 0
     data_line: int
+    across: dict[int, str] | None = None  # in a grid, the user or item of each column of ratings
 
 
 class _Row(NamedTuple):
@@ -71,8 +72,10 @@ class _Row(NamedTuple):
         return list(dropwhile(lambda cell: not cell, reversed(self.cells)))[::-1]
 
 
-def recognize(name: str, text: str, kind: Kind, named: Mapping[str, str]) -> Layout:
-    """The layout of the table that starts with this text."""
+def recognize(
+    name: str, text: str, kind: Kind, named: Mapping[str, str], across: str | None = None
+) -> Layout:
+    """The layout of the table that starts with this text. `across`: a grid's headers' role."""
     if re.match(r'\s*(\[\s*)?\{\s*["\']', text):
         raise InputError(
             f"{name} is JSON. Save it as CSV, or use `load amazon` for Amazon reviews."
@@ -90,6 +93,10 @@ def recognize(name: str, text: str, kind: Kind, named: Mapping[str, str]) -> Lay
     ):
         dialect, rows = Dialect(","), _rows(sample, Dialect(","))  # one column, of ids with spaces
     limits.check(f"columns in {name}", max(len(row.cells) for row in rows), COLUMNS)
+    if across:
+        top = rows[_first_of_table(rows)]
+        roles, ids = headers.across(f"{name}, line {top.line + 1}", top.cells, across, named)
+        return Layout(dialect, len(top.cells), roles, top.cells, top.line, top.end, ids)
     index = _known_header(rows, kind, named)
     if index is None:
         index = _first_of_table(rows)

@@ -19,7 +19,8 @@ def on_layout(kind: Kind, table: Table) -> Iterator[str]:
         yield f"{name} has no header. Its columns were read as {read}."
     elif unused := [text for at, text in enumerate(header) if text and at not in roles.values()]:
         read = ", ".join(f"{role} = {quoted(header[column])}" for role, column in roles.items())
-        yield f"{name}: read {read}; ignored {listed(unused)}."
+        rest = "ratings under" if table.is_grid else "ignored"
+        yield f"{name}: read {read}; {rest} {listed(unused)}."
     if kind is TRUST and "weight" not in roles:
         yield f"{name} has no weights, so each edge has weight 1."
 

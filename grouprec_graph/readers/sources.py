@@ -14,8 +14,7 @@ from typing import IO, NamedTuple, cast
 from grouprec_graph import limits
 from grouprec_graph.errors import InputError, LimitError, quoted
 from grouprec_graph.progress import Progress
-
-FilePath = str | os.PathLike[str]
+from grouprec_graph.read_options import FilePath
 
 BLOCK_CHARACTERS = 2**20
 # Real tables unpack to a few dozen times their size at most. A bomb is caught by its ratio

@@ -84,7 +84,8 @@ def _one_by_one(batch: Batch, text: pa.Array, date_format: str | None) -> NDArra
         elif date_format:
             problem = f"is not a date of the form {quoted(date_format)} (see --date-format)."
         else:
-            problem = "is not in seconds, milliseconds or ISO 8601. Give its --date-format."
+            problem = "is not in seconds, milliseconds or ISO 8601. Give its --date-format, "
+            problem += "or leave times out with --column time="
         batch.refuse(codes == code, "time", problem)
     return instants.take(codes)
 

@@ -103,7 +103,7 @@ def from_values(values: Sequence[object], role: str, place: Callable[[int], str]
         ):
             raise InputError(f"{place(row)}: the {role} {value!r:.80} is not text or an integer.")
         if isinstance(value, list | tuple | np.ndarray) and role == "tags":
-            return "|".join(map(str, value))
+            return "".join(f"{tag}|" for tag in value)
         return str(value)
 
     return pa.array([text(row, value) for row, value in enumerate(values)], pa.string())

@@ -74,7 +74,8 @@ class Fields:
             return f"The body must be a JSON object. {first['msg']}."
         name = str(first["loc"][0])
         if first["type"] == "extra_forbidden":
-            return str(not_found("field", name[:80], self._model.model_fields))
+            known = self._model.model_fields
+            return f"{not_found('field', name[:80], known)} The fields are: {', '.join(known)}."
         if first["type"] == "missing":
             return f"The field {quoted(name)} is required."
         wanted = dict.fromkeys(one["msg"] for one in faults if one["loc"][0] == name)
@@ -85,6 +86,8 @@ def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
     kind, default = parameter.annotation, parameter.default
     if get_origin(kind) is Iterable:  # which pydantic would check only as it is consumed
         kind = list[get_args(kind)[0]]  # type: ignore[misc]
+    elif parameter.name in ("only", "exclude"):  # ids may be integers until `Options` cleans them
+        kind = list[str | int] | None
     if default is parameter.empty:
         return kind, ...
     if parameter.name in _CHOICES:

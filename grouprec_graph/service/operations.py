@@ -104,4 +104,5 @@ OPERATIONS = [
     _write("/v1/group/remove", Recommender.remove_members, "Remove members from a group"),
     _write("/v1/group/delete", Recommender.delete_group, "Delete a group"),
     _write("/v1/group/choose", Recommender.choose, "Record a group's pick"),
+    _write("/v1/group/unchoose", Recommender.unchoose, "Take back a group's pick"),
 ]

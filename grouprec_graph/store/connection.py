@@ -36,6 +36,13 @@ def statement(name: str) -> str:
     return (_CYPHER / f"{name}.cypher").read_text(encoding="utf-8")
 
 
+def _after_interrupt(error: BaseException | None) -> bool:
+    """Ctrl-C in the middle of a message makes the driver's own clean-up fail, in any way."""
+    return error is not None and (
+        isinstance(error, KeyboardInterrupt) or _after_interrupt(error.__context__)
+    )
+
+
 class Connection:
     """A driver that the caller passes stays theirs to close."""
 
@@ -51,6 +58,8 @@ class Connection:
         if self.server != address.uri:
             raise InputError("Put the user and password in NEO4J_USERNAME and NEO4J_PASSWORD only.")
         try:
+            if not address.uri.lower().startswith(("bolt", "neo4j")):  # such as the Browser's
+                raise ValueError
             auth = address.username, address.password
             return neo4j.GraphDatabase.driver(
                 address.uri,
@@ -80,8 +89,12 @@ class Connection:
                 max_transaction_retry_time=2,
             ) as session:
                 yield session
-        except (exceptions.Neo4jError, exceptions.DriverError) as error:
-            raise self._translated(error) from None
+        except Exception as error:
+            if _after_interrupt(error):
+                raise KeyboardInterrupt from None
+            if isinstance(error, exceptions.Neo4jError | exceptions.DriverError):
+                raise self._translated(error) from None
+            raise
 
     def _run(self, target: Any, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         if self._listener:

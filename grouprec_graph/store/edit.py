@@ -46,6 +46,7 @@ class Edit:
         self._header = asdict(header) | {"revision": self.revision}
         self._users: dict[str, tuple[bytes, bytes | None]] = {}
         self._dictionary = dictionary
+        self.created: dict[str, list[str]] = {"users": [], "items": []}
 
     def finish(self) -> None:
         self.run("write/header", dataset=self._header["name"], header=self._header)
@@ -71,6 +72,7 @@ class Edit:
             self.run("write/add_users", users=part, empty=b"")
         self._users |= dict.fromkeys(missing, (b"", None))
         self._header["users"] += len(missing)
+        self.created["users"] += missing
 
     def put_items(
         self, ids: Sequence[str], titles: Mapping[str, str], tags: Mapping[str, Sequence[str]]
@@ -84,6 +86,7 @@ class Edit:
                 row |= {"key": keys[item], "folded": fold(item)}
                 self._header["keys"] += 1
                 self._header["items"] += 1
+                self.created["items"].append(item)
             if item in titles:
                 row |= {"title": titles[item], "folded": fold(titles[item])}
             if item in tags:
@@ -145,7 +148,7 @@ class Edit:
             low, high = min(scale.low, *outside), max(scale.high, *outside)
             raise InputError(
                 f"The rating {outside[0]:g} is outside the scale, {scale}. "
-                f"To widen the scale, run: grouprec-graph refresh --scale {low:g} {high:g}"
+                f"If the scale is too narrow, run: grouprec-graph refresh --scale {low:g} {high:g}"
             )
 
     def _infer(self, reviews: list[str]) -> dict[str, float]:

@@ -178,7 +178,7 @@ class Generation:
         return nodes
 
     def _write_ratings(self, users: list[str], made: Iterator[list[str]]) -> None:
-        """Item by item, as their nodes are `made`. That also keeps an item's edges close on disk."""
+        """Item by item, as their nodes are `made`. That keeps an item's edges close on disk."""
         ratings, inferred, time = self._tables.ratings, self._inferred, self._tables.ratings.time
         by_item, sizes = ratings.item.argsort(kind="stable"), np.zeros(len(ratings), np.int64)
         if reviews := ratings.review:

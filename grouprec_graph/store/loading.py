@@ -35,8 +35,8 @@ class Loader:
     def check_name(self, name: str, overwrite: bool) -> None:
         if Header.find(self._connection.read_latest, name) and not overwrite:
             raise ConflictError(
-                f"Dataset {quoted(name)} exists. Use --replace to replace it, "
-                "`load --append` to add to it, or --dataset for another name."
+                f"Dataset {quoted(name)} exists. Use `load --append` to add to it, --replace to "
+                "discard it with its trust, groups and evenings, or --dataset for another name."
             )
 
     def rebuild(self, name: str, change: Callable[[Contents], Contents]) -> Header:

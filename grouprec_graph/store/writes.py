@@ -7,7 +7,7 @@ from itertools import chain
 import numpy as np
 
 from grouprec_graph import limits, titles
-from grouprec_graph.errors import ConflictError, InputError, NotFoundError, quoted
+from grouprec_graph.errors import ConflictError, InputError, NotFoundError, not_found, quoted
 from grouprec_graph.ids import clean_id
 from grouprec_graph.results import Evening
 from grouprec_graph.store import groups
@@ -26,6 +26,13 @@ def _item(edit: Edit, name: str, suggest: bool = True) -> tuple[int, str]:
     return key, quoted(items.title[0] or items.id[0])
 
 
+def _created(edit: Edit, kind: str) -> str:
+    """A sentence that names the new users or items, so that a misspelled one is noticed."""
+    names = edit.created[kind]
+    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    return f" New {kind}: {', '.join(map(quoted, names[:5]))}{more}." if names else ""
+
+
 def rate(edit: Edit, user: str, item: str, value: float, review: str | None, new: bool) -> str:
     edit.need_users([user], new)
     try:
@@ -36,7 +43,7 @@ def rate(edit: Edit, user: str, item: str, value: float, review: str | None, new
         key, label = edit.put_items([clean_id(item)], {}, {})[item], f"the new item {quoted(item)}"
     [before] = edit.set_ratings([Rating(user, key, value, _now(), review)])
     was = "" if before is None else f" (it was {before:g})"
-    return f"{quoted(user)} rated {label} {value:g}{was}."
+    return f"{quoted(user)} rated {label} {value:g}{was}.{_created(edit, 'users')}"
 
 
 def unrate(edit: Edit, user: str, item: str) -> str:
@@ -58,7 +65,8 @@ def trust(edit: Edit, truster: str, trustee: str, weight: float, new: bool) -> s
     edit.need_users([truster, trustee], new)
     before = edit.set_trust([(truster, trustee, weight)])
     was = f" (it was {before[0]:g})" if before else ""
-    return f"{quoted(truster)} trusts {quoted(trustee)} with weight {weight:g}{was}."
+    said = f"{quoted(truster)} trusts {quoted(trustee)} with weight {weight:g}{was}."
+    return said + _created(edit, "users")
 
 
 def untrust(edit: Edit, truster: str, trustee: str) -> str:
@@ -82,6 +90,8 @@ def add_item(edit: Edit, item: str, title: str | None, tags: Sequence[str], repl
 
 
 def remove_item(edit: Edit, item: str) -> str:
+    if not edit.graph.keys([item]):  # a repeated call must not find another item by its title
+        raise not_found("item", item, edit.graph.names("item"), edit.graph.summary.where)
     key, label = _item(edit, item)
     return f"Removed {label}, with its ratings ({edit.delete_item(key):,})."
 
@@ -91,7 +101,7 @@ def create_group(edit: Edit, name: str, members: list[str], new: bool) -> str:
         raise ConflictError(f"Group {quoted(name)} exists. `group add` adds members to it.")
     edit.need_users(members, new)
     groups.add_members(edit.run, {name: members})
-    return f"Created group {quoted(name)}, of {len(members)}."
+    return f"Created group {quoted(name)}, of {len(members)}.{_created(edit, 'users')}"
 
 
 def add_members(edit: Edit, name: str, members: list[str], new: bool) -> str:
@@ -99,14 +109,14 @@ def add_members(edit: Edit, name: str, members: list[str], new: bool) -> str:
     limits.check("members", size, limits.GROUP_SIZE)
     edit.need_users(members, new)
     groups.add_members(edit.run, {name: members})
-    return f"Group {quoted(name)} is now {size}."
+    return f"Group {quoted(name)} now has {size} members.{_created(edit, 'users')}"
 
 
 def remove_members(edit: Edit, name: str, members: list[str]) -> str:
     group = groups.read_group(edit.graph, name)
     group.without(members)
     edit.run("write/remove_members", group=name, members=members)
-    return f"Group {quoted(name)} is now {len(group.members) - len(members)}."
+    return f"Group {quoted(name)} now has {len(group.members) - len(members)} members."
 
 
 def delete_group(edit: Edit, name: str) -> str:
@@ -123,12 +133,22 @@ def choose(edit: Edit, name: str, item: str, served: dict[str, float]) -> str:
     return f"Group {quoted(name)} chose {label}."
 
 
+def unchoose(edit: Edit, name: str, item: str) -> str:
+    groups.read_group(edit.graph, name)
+    key, label = _item(edit, item)
+    if not edit.run("write/unchoose", group=name, key=key):
+        raise NotFoundError(f"Group {quoted(name)} has not chosen {label}.")
+    return f"Removed the evening on which group {quoted(name)} chose {label}."
+
+
 def check_append(tables: Tables) -> None:
     """One transaction must fit in the server's heap."""
     described = len(tables.titles.keys() | tables.tags.keys())
     members = sum(map(len, tables.groups.values()))
     rows = len(tables.ratings) + len(tables.trust) + described + members
-    limits.check("rows for one append", max(rows, len(tables.items)), limits.APPEND_ROWS)
+    limits.check("rows for one append", rows, limits.APPEND_ROWS)
+    named = len(tables.users) + len(tables.items)
+    limits.check("different users and items for one append", named, limits.APPEND_ROWS)
     texts = chain(tables.ratings.review or (), tables.titles.values(), *tables.tags.values())
     length = sum(len(text) for text in texts if text)
     limits.check("characters of text for one append", length, limits.APPEND_CHARACTERS)
@@ -168,4 +188,5 @@ def append(edit: Edit, tables: Tables) -> str:
     return (
         f"Appended. Ratings: {added:,} new, {len(before) - added:,} replaced, "
         f"{len(older):,} older than those stored and left out. Trust edges: {len(edges):,}."
+        f"{_created(edit, 'users')}{_created(edit, 'items')}"
     )

@@ -38,7 +38,7 @@ class BlendReference(Reference):
             weights[other] += step
             for item, x in xs.items():
                 left[item] = left.get(item, 0) - step * x
-        return {v: weight * (1 + self.shrunk(user, v)) for v, weight in weights.items()}
+        return {v: weight * self.factor(user, v) for v, weight in weights.items()}
 
     def vote(self, user, item):
         if item not in self.ratings[user]:
@@ -57,11 +57,17 @@ class BlendReference(Reference):
         offset = sum(value - self.overall for value in own.values()) / (len(own) + 6)
         return own[item] - self.overall - offset
 
-    def shrunk(self, u, v):
+    def agreement(self, u, v):
         pairs = [(self.residual(u, i), self.residual(v, i)) for i in self.shared(u, v)]
         below = math.sqrt(sum(x * x for x, _ in pairs) * sum(y * y for _, y in pairs))
-        correlation = sum(x * y for x, y in pairs) / below if below > 1e-12 else 0
-        return correlation * len(pairs) / (len(pairs) + 5)
+        return sum(x * y for x, y in pairs) / below if below > 1e-12 else 0
+
+    def shrunk(self, u, v):
+        return self.agreement(u, v) * len(self.shared(u, v)) / (len(self.shared(u, v)) + 5)
+
+    def factor(self, u, v):
+        opposed = self.agreement(u, v) < -0.25 - EPSILON and len(self.shared(u, v)) >= 4
+        return 0 if opposed else 1 + self.shrunk(u, v)
 
     def say(self, u, v):
         return 0.001 + max(self.shrunk(u, v), 0) ** 2
@@ -83,7 +89,11 @@ class BlendReference(Reference):
             100 * (1 + min(len(own), 100)) ** -0.8 / math.sqrt(0.05 + math.hypot(*votes.values()))
         )
         values = [self.ratings[v][item] for v in self.raters(item)]
-        approval = sum(round(max(0, 2 * (r - self.midpoint) / self.span), 6) + 1e-6 for r in values)
+        approval = sum(
+            round(2 * (r - self.midpoint) / self.span, 6) + 1e-6
+            for r in values
+            if r >= self.midpoint
+        )
         total = votes.get(item, 0) + approval / len(self.ratings) / (1 + len(own)) ** 2
         return rating, voice * total**2 * (1 + len(values)) ** (
             -0.15 + 0.15 / (1 + len(own)) ** 2

@@ -9,6 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grouprec_graph.cli import views
+from tests.methods.blend_reference import BlendReference
 from tests.methods.data import build, camps, catalog, listed, worlds
 from tests.methods.test_lists import GROUP, ITEMS, RATINGS, SETTINGS
 
@@ -62,7 +63,12 @@ def test_item_explanations_are_true(world, options):
             }
         assert not re.search(r"\bu\d", why.reason)
         if why.method == "blend" and not any(view.seen for view in why.views):
-            neighbors = {term.user for term in why.terms if term.kind == "neighbor"}
+            plain = BlendReference(ratings, trust, 1, 5, 0.5)
+            neighbors = {
+                term.user
+                for term in why.terms
+                if term.kind == "neighbor" and plain.agreement(term.member, term.user) > -1e-9
+            }
             for who, pattern in ((neighbors, "with tastes"), ({b for _, b in cited}, "you trust")):
                 assert count(pattern, why.reason) == sum(likes(ratings, v, item) for v in who)
         elif why.method != "blend":

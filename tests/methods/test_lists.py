@@ -52,6 +52,21 @@ def test_a_film_that_everyone_hated_never_beats_one_that_some_liked(options, gro
     assert items[0].item == "liked"
 
 
+def test_a_hated_film_comes_after_one_that_nobody_has_rated():
+    ratings = RATINGS | {f"critic{at}": {"hated": 1, "a-film0": 5} for at in range(7)}
+    rec = build(ratings, items=[("unrated", "Unrated", "")])
+    assert listed(rec.recommend(GROUP, only=["hated", "unrated"])) == ["unrated", "hated"]
+
+
+def test_someone_of_opposite_taste_is_no_neighbor():
+    own = {"a": 5, "b": 5, "c": 1, "d": 1}
+    ratings = {"me": own, "foe": {i: 6 - r for i, r in own.items()} | {"x": 5}}
+    rec = build(ratings | {"friend": {"a": 5, "y": 5}})
+    first, second = rec.recommend(["me"]).items
+    assert first.item == "y" and "tastes like yours" not in second.reason
+    assert "other way around" in rec.explain_neighbor("foe", ["me"]).verdict
+
+
 @pytest.mark.parametrize("options", SETTINGS)
 def test_a_questions_arrays_do_not_wait_for_the_garbage_collector(rec, options):
     rec.recommend(GROUP, **options)
@@ -71,14 +86,14 @@ def test_a_newcomer_does_not_collapse_least_misery(rec):
     assert sum(item.startswith("b-") for item in items) >= 6  # id order would give "a-" films
 
 
-def test_strategies_move_the_list_their_way(rec):
-    def lowest_and_highest(strategy):
-        items = rec.recommend(["a0", "a1", "b0"], n=5, strategy=strategy).items
-        return [sum(pick(one.predictions.values()) for one in items) for pick in (min, max)]
-
-    careful, bold = lowest_and_highest("least-misery"), lowest_and_highest("most-pleasure")
-    assert careful[0] > bold[0]
-    assert careful[1] < bold[1]
+def test_strategies_move_the_list_their_way():
+    ratings = {user: dict(own) for user, own in RATINGS.items()}
+    for user in ratings.keys() - {"a0", "b0"}:
+        ratings[user] |= {"safe": 4.2, "bold": 5 if user[0] == "a" else 3.4}
+    rec = build(ratings)
+    for strategy, first in (("least-misery", "safe"), ("most-pleasure", "bold")):
+        answer = rec.recommend(["a0", "b0"], only=["safe", "bold"], strategy=strategy)
+        assert answer.items[0].item == first
 
 
 @pytest.mark.parametrize("strategy", ["average", "least-misery", "most-pleasure"])
@@ -222,6 +237,14 @@ def test_titles_name_items_only_where_they_are_unambiguous():
         rec.predict(["a"], ["Heat"])
     with pytest.raises(NotFoundError, match="Did you mean"):
         rec.predict(["a"], ["Matri"])
+
+
+def test_an_unknown_id_is_not_taken_for_a_title():
+    rec = build({"a": {"1": 3, "aB": 1}, "b": {"The Shining": 5}}, items=[("1", "300 (2006)", "")])
+    assert (rec.item_id("300 2006"), rec.item_id("the shining")) == ("1", "The Shining")
+    for name in (300, "Ab"):
+        with pytest.raises(NotFoundError, match="Did you mean"):
+            rec.item_id(name)
 
 
 def test_a_batch_equals_single_answers(rec):

@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from grouprec_graph.errors import InputError
-from grouprec_graph.readers import read_amazon, read_files, read_frames, sources
+from grouprec_graph.readers import ReadOptions, read_amazon, read_files, read_frames, sources
 from grouprec_graph.readers.amazon_lines import parse_record
 from tests.readers.views import ratings, zipped
 
@@ -36,7 +36,7 @@ def test_what_csv_writes_comes_back(write, monkeypatch, rows, delimiter, block):
     text = io.StringIO()
     header = ("user", "item", "rating", "time", "review")
     csv.writer(text, delimiter=delimiter).writerows([header, *rows])
-    tables = read_files(write(text.getvalue()))
+    tables = read_files(write(text.getvalue()), options=ReadOptions(scale=(0, 5)))
     latest = {row[:2]: row for row in sorted(rows, key=lambda row: row[3])}
     assert list(ratings(tables).items()) == sorted((pair, row[2]) for pair, row in latest.items())
     assert ratings(tables, "review") == {pair: row[4] for pair, row in latest.items()}

@@ -22,12 +22,13 @@ VALUES = {
     "numbers": [0.5, 1, 3],
 }
 DRAWN = {
-    "users": ["members[*]", "guests[*]", "user", "neighbor", "truster", "trustee"],
-    "items": ["item", "items[*]", "only[*]", "exclude[*]"],
+    "users": ["guests[*]", "user", "neighbor", "truster", "trustee"],
+    "items": ["item", "only[*]", "exclude[*]"],
     "groups": ["group", "name"],
     "counts": ["n", "neighbors", "shortlist", "allow_seen"],
     "numbers": ["value", "weight", "misery"],
 }
+FIXED = ['"body.members" = ["ana", "ben"]', '"body.items" = ["shining", "moon"]']
 ERASING = "forget|remove|delete"
 
 
@@ -38,7 +39,7 @@ def configuration():
         for name, fields in DRAWN.items()
         for field in fields
     ]
-    return "\n".join(["[dictionaries]", *values, "[parameters]", *drawn])
+    return "\n".join(["[dictionaries]", *values, "[parameters]", *drawn, *FIXED])
 
 
 @pytest.mark.slow

@@ -134,12 +134,13 @@ def _kill_at(server, address, action, point, racing):
 
 
 def test_an_append_at_the_limits_fits_the_heap(private_server, monkeypatch):
-    """On a host with 4 GB, onto a dataset with reviews, and with each row from a new user."""
+    """On a host with 4 GB, onto a dataset with reviews, and with every user and item new."""
     heap = settings.heap_megabytes(4 * 2**30)
     monkeypatch.setattr(settings, "heap_megabytes", lambda _: heap)
     address = private_server.start(download=False)
     assert f"-Xmx{heap}m" in psutil.Process(private_server.status().pid).cmdline()
-    pairs = [(f"u{at}", f"i{at}") for at in range(limits.APPEND_ROWS)]
+    half = limits.APPEND_ROWS // 2
+    pairs = [(f"user{at // 2}", f"item{at % half}") for at in range(2 * half)]
     length = limits.APPEND_CHARACTERS // limits.APPEND_ROWS
     texts = {pair: f"{pair[0]} {'good café ' * length}"[:length] for pair in pairs}
     more = Plain(ratings=dict.fromkeys(pairs, 4), times=dict.fromkeys(pairs, 1), reviews=texts)

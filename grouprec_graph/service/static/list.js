@@ -41,7 +41,7 @@ function predictions(item, members, scale) {
   const [low, high] = scale;
   return html("ul", { class: "predictions", "aria-label": "Predicted ratings" }, members.map((user) => {
     const value = values.get(user), share = ((value ?? low) - low) / (high - low);
-    return html("li", { class: share < 0.5 && "low" },
+    return html("li", { class: value < (low + high) / 2 - 0.05 && "low" },
       html("span", { title: user }, user), " ", html("b", {}, rating(value) ?? "–"), bar(share));
   }));
 }

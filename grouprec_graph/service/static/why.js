@@ -41,7 +41,7 @@ function legend(why) {
   const voters = new Set(why.terms.map(({ user }) => user));
   return [
     html("ul", { class: "legend", "aria-label": "Legend" },
-      why.terms.some(({ kind }) => kind === "neighbor") && key("neighbor", "Similar taste"),
+      why.terms.some(({ kind }) => kind === "neighbor") && key("neighbor", "Shared items"),
       (why.trusted.length > 0 || why.terms.some(({ kind }) => kind === "trust")) && key("trust", "Trust"),
       why.trusted.some(({ user }) => !voters.has(user)) && key("trust indirect", "Moves the rating only"),
       why.terms.some(({ contribution }) => contribution < 0) && key("against", "Counts against")),

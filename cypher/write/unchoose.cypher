@@ -1,0 +1,6 @@
+// Remove the evening on which a group chose an item.
+MATCH (group:RecGroup {generation: $generation, id: $group})-[chose:CHOSE]->(:RecItem {key: $key})
+WITH group, chose, chose.evening AS evening
+OPTIONAL MATCH (group)<-[attended:ATTENDED {evening: evening}]-()
+DELETE attended, chose
+RETURN DISTINCT evening
