@@ -13,6 +13,7 @@ NAMED_ITEMS = 10_000  # in `only`, `exclude` or one `predict`
 NEIGHBORS = 2_000
 CELLS = 20_000_000  # members × the items scored for one answer
 APPEND_ROWS = 100_000
+APPEND_IDS = 50_000  # different users and items together
 APPEND_CHARACTERS = 10_000_000  # of reviews, titles and tags together
 
 

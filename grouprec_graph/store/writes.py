@@ -148,7 +148,7 @@ def check_append(tables: Tables) -> None:
     rows = len(tables.ratings) + len(tables.trust) + described + members
     limits.check("rows for one append", rows, limits.APPEND_ROWS)
     named = len(tables.users) + len(tables.items)
-    limits.check("different users and items for one append", named, limits.APPEND_ROWS)
+    limits.check("different users and items for one append", named, limits.APPEND_IDS)
     texts = chain(tables.ratings.review or (), tables.titles.values(), *tables.tags.values())
     length = sum(len(text) for text in texts if text)
     limits.check("characters of text for one append", length, limits.APPEND_CHARACTERS)

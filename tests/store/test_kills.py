@@ -139,8 +139,8 @@ def test_an_append_at_the_limits_fits_the_heap(private_server, monkeypatch):
     monkeypatch.setattr(settings, "heap_megabytes", lambda _: heap)
     address = private_server.start(download=False)
     assert f"-Xmx{heap}m" in psutil.Process(private_server.status().pid).cmdline()
-    half = limits.APPEND_ROWS // 2
-    pairs = [(f"user{at // 2}", f"item{at % half}") for at in range(2 * half)]
+    half = limits.APPEND_IDS // 2
+    pairs = [(f"user{at // 4}", f"item{at % half}") for at in range(limits.APPEND_ROWS)]
     length = limits.APPEND_CHARACTERS // limits.APPEND_ROWS
     texts = {pair: f"{pair[0]} {'good café ' * length}"[:length] for pair in pairs}
     more = Plain(ratings=dict.fromkeys(pairs, 4), times=dict.fromkeys(pairs, 1), reviews=texts)
