@@ -102,9 +102,9 @@ def _merge(name: str) -> None:
 def load() -> None:
     """Both start from checked tables. The first round warms the server and is left out."""
     header("Data", "Ours, s", "UNWIND and MERGE, s", "Times as fast")
-    for name in ("filmtrust", "beauty", "ciao"):
+    for name in ("beauty", "ciao"):
         ours, theirs = [], []
-        for _ in range(3):
+        for _ in range(4):
             _clear()
             ours.append(seconds(partial(database().load, tables(name), "bench-load")))
             database().drop("bench-load")

@@ -178,15 +178,16 @@ class Generation:
         return nodes
 
     def _write_ratings(self, users: list[str], made: Iterator[list[str]]) -> None:
-        """Item by item, as their nodes are `made`. That keeps an item's edges close on disk."""
+        """Along the more numerous side, so that a batch touches few nodes, as items are `made`."""
         ratings, inferred, time = self._tables.ratings, self._inferred, self._tables.ratings.time
-        by_item, sizes = ratings.item.argsort(kind="stable"), np.zeros(len(ratings), np.int64)
+        side = ratings.item if len(self._tables.items) > len(users) else ratings.user
+        order, sizes = side.argsort(kind="stable"), np.zeros(len(ratings), np.int64)
         if reviews := ratings.review:
             sizes += [len(review or "") for review in reviews]
         items: list[str] = []
-        for batch in _batches(sizes[by_item]):
-            rows = by_item[batch]
-            while len(items) <= ratings.item[rows[-1]]:
+        for batch in _batches(sizes[order]):
+            rows = order[batch]
+            while len(items) <= ratings.item[rows].max():
                 items += next(made)
             self._send(
                 "ratings",
