@@ -211,3 +211,32 @@ def test_forget_reaches_what_an_unfinished_load_left(neo4j_address, club, cypher
     assert leftovers(cypher) > 0
     club.forget("cleo")
     assert leftovers(cypher) == 0
+
+
+def test_refresh_refuses_repeated_edges(club, cypher, name):
+    cypher(
+        "MATCH (d:RecDataset {name: $name}) "
+        "MATCH (u:RecUser {generation: d.generation, id: 'ana'})-[r:RATED]->(i) "
+        "CREATE (u)-[:RATED {value: r.value}]->(i)",
+        name=name,
+    )
+    with pytest.raises(ConflictError, match='"ana" has several RATED edges'):
+        club.refresh()
+
+
+def test_a_pick_can_be_taken_back(club):
+    assert 'New users: "zed"' in club.create_group("undo", ["ana", "zed"], new=True).message
+    before = club.recommend(group="undo", strategy="fair")
+    club.choose("undo", before.items[0].item)
+    club.unchoose("undo", before.items[0].item)
+    assert club.recommend(group="undo", strategy="fair") == before
+    with pytest.raises(NotFoundError, match="has not chosen"):
+        club.unchoose("undo", before.items[0].item)
+
+
+def test_a_repeated_removal_finds_no_other_item(club):
+    club.add_item("ran")
+    club.add_item("ran-1985", "Ran (1985)")
+    club.remove_item("ran")
+    with pytest.raises(NotFoundError):
+        club.remove_item("ran")
