@@ -88,7 +88,8 @@ def test_the_loader_is_stopped(neo4j_address, database, cypher, name, action, st
                     print(file=loader.stdin, flush=True)
                     time.sleep(0.002)
                 loader.send_signal(stop)
-                assert loader.wait() in (0, -stop, child.INTERRUPTED)
+                loader.communicate(timeout=120)  # lets go of the other lane, if that one was held
+                assert loader.returncode in (0, -stop, child.INTERRUPTED)
             states.append(scene.state())
             scene.reset()
     assert "old" in states and len(states) >= 10 // stride
