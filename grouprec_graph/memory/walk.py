@@ -14,10 +14,8 @@ def walked(items: Ints, raters: Ints, rank: Ints, edges: int) -> Ints:
     """The rarest of these items that have at most so many ratings together, and one at least."""
     rarity, total = np.empty(len(items), np.int64), 0
     for at in range(len(items)):
-        rarity[at], total = (
-            raters[items[at]] * (RANK + 1) + rank[items[at]],
-            total + raters[items[at]],
-        )
+        rarity[at] = raters[items[at]] * (RANK + 1) + rank[items[at]]
+        total += raters[items[at]]
     if total <= edges:
         return items
     kept, count, total = np.empty_like(items), 0, 0
@@ -91,11 +89,8 @@ def links(
         bounds[2 * at + 1] = count
         for entry in range(start[member], min(stop[member], start[member] + most)):
             if not inside[contact[entry]]:
-                linked[count], trusts[count], trusted[count] = (
-                    contact[entry],
-                    given[entry],
-                    got[entry],
-                )
+                linked[count] = contact[entry]
+                trusts[count], trusted[count] = given[entry], got[entry]
                 count += 1
         bounds[2 * at + 2] = count
     return linked[:count], bounds, trusts[:count], trusted[:count]

@@ -73,11 +73,7 @@ class Method(ABC):
 
     def _ranked(self) -> Ints:
         """Items with no score come last, the best liked first."""
-        order = ranked(self.score)
-        if len(order) and np.isnan(self.score[order[-1]]):
-            blank = np.isnan(self.score).nonzero()[0]
-            order[-len(blank) :] = blank[(-self.items.approval[blank]).argsort(kind="stable")]
-        return order
+        return settled(ranked(self.score), np.isnan(self.score), self.items.approval)
 
     @property
     def vetoed(self) -> Flags:
@@ -132,6 +128,14 @@ def member_weights(poll: Poll, options: Options) -> Floats:
 def by_size(values: Floats) -> Ints:
     """`ranked`, for values from 0 up that may all be tiny: ties are judged by their ratio."""
     return ranked(np.log(values + 1e-300))
+
+
+def settled(order: Ints, blank: Flags, fallback: Floats | Ints) -> Ints:
+    """The order, with the `blank` columns at its end ranked by another figure."""
+    if len(order) and blank[order[-1]]:
+        last = blank.nonzero()[0]
+        order[-len(last) :] = last[ranked(fallback[last].astype(np.float64))]
+    return order
 
 
 def people(count: int) -> str:

@@ -5,9 +5,9 @@ from functools import cached_property
 import numpy as np
 
 from grouprec_graph import limits
-from grouprec_graph.arrays import Floats, Ints, defined, ranked, ratio
+from grouprec_graph.arrays import Floats, Ints, defined, ratio
 from grouprec_graph.graph import Items, People
-from grouprec_graph.methods.base import Method, Standing, by_size, people
+from grouprec_graph.methods.base import Method, Standing, by_size, people, settled
 from grouprec_graph.methods.member_ratings import MemberRatings
 from grouprec_graph.methods.opinion import Opinion
 from grouprec_graph.methods.poll import NEIGHBORS, Poll
@@ -23,7 +23,7 @@ CAUTION = 0.5  # a lone, fully trusted outsider counts for two thirds
 # A newcomer's best items count at most as much as another member's. Through trust they may count
 # up to NEWCOMER times as much, as far as the other members' strongest vote falls short of SURE.
 NEWCOMER, SURE, BEST = 2.5, 0.4, 10
-FAINT = 0.1
+FAINT = 0.1  # of the strongest vote from popularity
 SEEN = 0.2  # a member's vote for an item that they rated, as a share of all their votes' length
 
 
@@ -109,20 +109,15 @@ class Blend(Method):
 
     def _ranked(self) -> Ints:
         """Items that nobody votes for go by their rating."""
-        order = by_size(self.score)
-        if len(order) and self.score[order[-1]] == 0:
-            blank = (self.score == 0).nonzero()[0]
-            order[-len(blank) :] = blank[ranked(self.rating[blank])]
-        return order
+        return settled(by_size(self.score), self.score == 0, self.rating)
 
     @property
     def bases(self) -> list[Basis]:
         """Trust is no basis where popularity all but drowns its votes."""
         if "trust" not in (bases := self.poll.bases):
             return bases
-        faint = (self._votes - self._popularity).max(
-            axis=1, initial=0
-        ) < FAINT * self._popularity.max(axis=1, initial=0)
+        strongest = (self._votes - self._popularity).max(axis=1, initial=0)
+        faint = strongest < FAINT * self._popularity.max(axis=1, initial=0)
         return [
             "popularity" if weak and basis == "trust" else basis
             for basis, weak in zip(bases, faint, strict=True)
