@@ -1,7 +1,9 @@
 """The way from a question to its answer: poll, filter, shortlist, score, list."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import repeat
+from typing import Any
 
 import numpy as np
 
@@ -18,7 +20,6 @@ from grouprec_graph.registry import METHODS, STRATEGIES, load
 from grouprec_graph.results import ListedItem, PredictedItem, Prediction, Recommendation, Share
 from grouprec_graph.strategies.fair import served
 
-Facts = tuple[str, str | None, float | None, float | None, float | None, dict[str, float | None]]
 SHORTLIST = 50
 WIDEST = 20_000  # how far a shortlist grows in search of items that nobody vetoes
 
@@ -81,15 +82,13 @@ class Question:
         options = self.options
         scored, order = self.ranking()
         listed = order[: options.n]
-        scores = numbers(scored.score[listed])
-        items = [
-            ListedItem(*facts, rank + 1, scores[rank], scored.reason(column))
-            for rank, (column, facts) in enumerate(
-                zip(listed.tolist(), self._facts(scored, listed), strict=True)
-            )
-        ]
-        unknown = np.full(len(self.members), np.nan)
-        levels = unknown if scored.relevance is None else served(scored.relevance, listed)
+        scores, ranks = numbers(scored.score[listed]), range(1, len(listed) + 1)
+        reasons = map(scored.reason, listed.tolist())
+        items = list(map(ListedItem, *self._facts(scored, listed), ranks, scores, reasons))
+        if scored.relevance is None:
+            levels = np.full(len(self.members), np.nan)
+        else:
+            levels = served(scored.relevance, listed)
         parts = zip(
             scored.members, scored.bases, scored.weights.tolist(), numbers(levels), strict=True
         )
@@ -113,7 +112,7 @@ class Question:
         keys = np.array(list(dict.fromkeys(titles.resolve(self.graph, names))))
         scored = self.score(self.graph.items(keys))
         columns = scored.slot[keys]
-        items = [PredictedItem(*facts) for facts in self._facts(scored, columns)]
+        items = list(map(PredictedItem, *self._facts(scored, columns)))
         notes = self.notes(scored)
         for item, vetoed in zip(items, scored.vetoed[columns], strict=True):
             if vetoed:
@@ -122,20 +121,17 @@ class Question:
         options = self.options
         return Prediction(list(self.members), options.method, options.strategy_name, items, notes)
 
-    def _facts(self, scored: Method, columns: Ints) -> list[Facts]:
-        """The fields of a `PredictedItem`, for each column."""
+    def _facts(self, scored: Method, columns: Ints) -> list[Iterable[Any]]:
+        """For each field of a `PredictedItem`, its values in these columns."""
         items, opinion = scored.items, scored.opinion
-        known = items.id[columns].tolist(), items.title[columns].tolist()
         ratings = numbers(scored.rating[columns])
+        known = items.id[columns].tolist(), items.title[columns].tolist(), ratings
         if opinion is None:
-            return [(*row, None, None, {}) for row in zip(*known, ratings, strict=True)]
+            return [*known, repeat(None), repeat(None), [{} for _ in ratings]]
         spread = opinion.disagreement[columns].tolist(), opinion.balance[columns].tolist()
-        flat, size = numbers(opinion.predictions.T[columns].ravel()), len(scored.members)
-        by_member = [
-            dict(zip(scored.members, flat[at : at + size], strict=True))
-            for at in range(0, len(flat), size)
-        ]
-        return list(zip(*known, ratings, *spread, by_member, strict=True))
+        # Each item takes the next values, one for each member.
+        values = iter(numbers(opinion.predictions.T.take(columns, axis=0).ravel()))
+        return [*known, *spread, [dict(zip(scored.members, values)) for _ in ratings]]  # noqa: B905
 
     def notes(self, scored: Method) -> list[str]:
         """What the members should know about how they were heard."""
@@ -143,7 +139,7 @@ class Question:
         if method == "popular":
             return []
         for member, basis, count in zip(
-            scored.members, scored.bases, self.poll.counts, strict=True
+            scored.members, scored.bases, self.poll.counts.tolist(), strict=True
         ):
             if basis == "ratings":
                 continue

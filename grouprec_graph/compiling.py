@@ -9,6 +9,7 @@ from typing import Any, TypeVar, cast
 from numba import njit
 from numba.core.caching import FunctionCache
 from numba.core.runtime import rtsys
+from numba.extending import is_jitted
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -33,9 +34,18 @@ class _Cache(FunctionCache):  # type: ignore[misc]
             self._save_overload(sig, data)
 
     def _index_key(self, sig: Any, codegen: Any) -> Any:
-        """Numba watches the function's own file only, yet freezes imported numbers too."""
-        numbers = [one for one in self._py_func.__globals__.values() if type(one) in (int, float)]
-        return (*super()._index_key(sig, codegen), tuple(numbers))
+        return (*super()._index_key(sig, codegen), _frozen(self._py_func))
+
+
+def _frozen(function: Any) -> tuple[Any, ...]:
+    """Numba watches the function's own file only, yet freezes imported numbers and loops too."""
+    known = function.__globals__.values()
+    loops = [one.py_func for one in known if is_jitted(one)]
+    imported = [one for one in loops if one.__globals__ is not function.__globals__]
+    return (
+        *(one for one in known if type(one) in (int, float)),
+        *((Path(one.__code__.co_filename).stat().st_mtime, _frozen(one)) for one in imported),
+    )
 
 
 def compiled(function: Function) -> Function:

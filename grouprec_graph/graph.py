@@ -114,16 +114,13 @@ class Circle(NamedTuple):
     members: People  # packed
     item_count: Ints  # of the item of each of the members' ratings
     item_total: Floats  # likewise
+    own_mean: Floats  # of each member's ratings, or 0
     others: People
+    mean: Floats  # for each link: of the outsider's ratings, or 0
     bounds: Ints
     trusts: Floats  # for each link: the member's trust in the outsider; 0 for a candidate
     trusted: Floats  # for each link: the outsider's trust in the member; likewise
     ties: Floats  # for each link: the outsider's number of trust edges, either way; likewise
-
-    @property
-    def owner(self) -> Ints:
-        """The member of each link."""
-        return (np.arange(len(self.bounds) - 1) // 2).repeat(self.bounds[1:] - self.bounds[:-1])
 
 
 class Items(NamedTuple):

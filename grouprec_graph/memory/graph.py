@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -25,9 +25,10 @@ from grouprec_graph.graph import (
     lot,
     no_reviews,
 )
+from grouprec_graph.means import means
 from grouprec_graph.memory.catalog import Catalog, Item, Order
 from grouprec_graph.memory.ragged import Ragged
-from grouprec_graph.memory.walk import RANK, closeness, links, ratings_of, walked
+from grouprec_graph.memory.walk import DIVISORS, closeness, histories, links, rarest, ratings_of
 from grouprec_graph.tables import Tables, Trust
 
 if TYPE_CHECKING:
@@ -52,6 +53,7 @@ class MemoryGraph:
             self._count(items[at : at + _CHUNK], values[at : at + _CHUNK], 1)
         owner = np.arange(len(users), dtype=np.uint32).repeat(profiles.stop - profiles.start)
         self._raters = Ragged(catalog.raters, owner[items.argsort()])
+        self._means = means(*self._everyone.arrays)
         self._contacts = Ragged(*self._contact_rows(trust))
         ends = np.append(trust.truster, trust.trustee)
         self._ties = np.bincount(ends, minlength=len(users)).astype(np.float64)
@@ -99,40 +101,34 @@ class MemoryGraph:
             raise not_found("user", unknown.args[0], self._users, self.summary.where) from None
 
     def circle(self, members: Sequence[str], neighbors: int) -> Circle:
-        rows = self._rows(members)
-        own = self._people(rows).packed()
-        counts = self._catalog.raters[own.item]
-        near = [self._nearest(own.ratings(at)[0], rows, neighbors) for at in range(len(rows))]
+        rows, catalog, contacts = self._rows(members), self._catalog, self._contacts
+        found = histories(rows, *self._everyone.arrays, catalog.raters, catalog.total)
+        ends, items, values, counts, totals = found
+        own = People(self._users, rows, ends[:-1], ends[1:], items, values)
+        runs = [slice(*run) for run in pairwise(ends.tolist())]
+        near = [self._nearest(items[run], counts[run], rows, neighbors) for run in runs]
         ends = np.array([*accumulate(map(len, near), initial=0)])
-        contacts = self._contacts
         who, given, got = contacts.columns
-        linked, bounds, trusts, trusted = links(
-            rows,
-            np.concatenate(near),
-            ends,
-            contacts.start,
-            contacts.stop,
-            who,
-            given,
-            got,
-            CONTACTS,
+        known = contacts.start, contacts.stop, who, given, got, self._ties, CONTACTS
+        linked, bounds, *trust = links(
+            rows, np.concatenate(near), ends, self._order.at_rank, *known
         )
-        others, totals = self._people(linked), self._catalog.total[own.item]
-        ties = self._ties[linked] * (trusts + trusted > 0)
-        return Circle(own, counts, totals, others, bounds, trusts, trusted, ties)
+        others = self._people(linked), self._means[linked], bounds
+        return Circle(own, counts, totals, self._means[rows], *others, *trust)
 
-    def _nearest(self, items: Ints, members: Ints, count: int) -> Ints:
+    def _nearest(self, items: Ints, counts: Ints, members: Ints, count: int) -> Ints:
         if not count:
             return NO_KEYS
-        raters, profiles, order = self._raters, self._profiles, self._order
-        items = walked(items, self._catalog.raters, self._catalog.order.rank, WALK)
-        edges = raters.start, raters.stop, raters.columns[0], profiles.start, profiles.stop
-        found = closeness(items, *edges, order.rank, members)
+        raters, profiles, edges = self._raters, self._profiles, sum(counts.tolist())
+        if edges > WALK:
+            items = rarest(items, self._catalog.raters, self._catalog.order.rank, WALK)
+        graph = raters.start, raters.stop, raters.columns[0], profiles.start, profiles.stop
+        found = closeness(items, *graph, self._order.rank, members, DIVISORS, min(edges, WALK))
         if len(found) > count:
             found.partition(count)
             found = found[:count]
         found.sort()
-        return order.at_rank.take(found & RANK)
+        return found
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
@@ -244,9 +240,11 @@ class MemoryGraph:
                 self._order.add(user)
                 self._profiles.add_row()
                 self._contacts.add_row()
-                self._ties = np.append(self._ties, 0)
+                self._ties, self._means = np.append(self._ties, 0), np.append(self._means, 0)
                 self.__dict__.pop("_lots", None)
-        for at, row in enumerate(self._rows(people.ids()).tolist()):
+        rows = self._rows(people.ids())
+        self._means[rows] = means(*people.arrays)
+        for at, row in enumerate(rows.tolist()):
             self._replace_profile(row, *people.ratings(at))
             given, got = trust[at]
             self._ties[row] = len(given) + len(got)

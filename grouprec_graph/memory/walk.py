@@ -1,30 +1,40 @@
 """The compiled loops that follow rating edges in memory."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grouprec_graph.arrays import Floats, Ints
 from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import HEAVY
 
 RANK = 2**31 - 1
+_SIZES = np.arange(HEAVY + 1.0)
+DIVISORS = np.sqrt(_SIZES * np.sqrt(_SIZES))  # n^¾, for each number of ratings n
 
 
 @compiled
-def walked(items: Ints, raters: Ints, rank: Ints, edges: int) -> Ints:
+def histories(
+    rows: Ints, start: Ints, stop: Ints, item: Ints, value: Floats, raters: Ints, total: Floats
+) -> tuple[NDArray[np.int64], NDArray[np.uint32], Floats, Ints, Floats]:
+    """These rows' ratings, end to end: bounds, items, values, and the items' counts and sums."""
+    bounds = np.zeros(len(rows) + 1, np.int64)
+    for at, row in enumerate(rows):
+        bounds[at + 1] = bounds[at] + stop[row] - start[row]
+    size, count = bounds[-1], 0
+    items, values = np.empty(size, np.uint32), np.empty(size)
+    counts, totals = np.empty(size, np.int64), np.empty(size)
+    for row in rows:
+        for entry in range(start[row], stop[row]):
+            items[count], values[count] = item[entry], value[entry]
+            counts[count], totals[count] = raters[item[entry]], total[item[entry]]
+            count += 1
+    return bounds, items, values, counts, totals
+
+
+def rarest(items: Ints, raters: Ints, rank: Ints, edges: int) -> Ints:
     """The rarest of these items that have at most so many ratings together, and one at least."""
-    rarity, total = np.empty(len(items), np.int64), 0
-    for at in range(len(items)):
-        rarity[at] = raters[items[at]] * (RANK + 1) + rank[items[at]]
-        total += raters[items[at]]
-    if total <= edges:
-        return items
-    kept, count, total = np.empty_like(items), 0, 0
-    for at in rarity.argsort():
-        total += raters[items[at]]
-        if count and total > edges:
-            break
-        kept[count], count = items[at], count + 1
-    return kept[:count]
+    items = items[(raters[items] * (RANK + 1) + rank[items]).argsort()]
+    return items[: max(raters[items].cumsum().searchsorted(edges, "right"), 1)]
 
 
 @compiled
@@ -37,27 +47,34 @@ def closeness(
     stop: Ints,
     rank: Ints,
     members: Ints,
+    divisors: Floats,
+    edges: int,
 ) -> Ints:
     """The outsiders who rated any of these items, as numbers that sort the closest first.
 
     Each is −closeness (see `Circle`) in the high bits, and the rank of their id under RANK.
     """
-    overlap = np.zeros(len(start), np.int32)
+    overlap, met = np.zeros(len(start), np.int32), np.empty(len(start) + 1, np.uint32)
     for member in members:
         overlap[member] = -(2**30)
-    met, count = np.empty(len(start) + 1, np.uint32), np.uint64(0)
+    count, crowded = np.uint64(0), edges > len(start)  # then it is quicker to look them up after
     for item in items:
         run = raters[raters_start[item] : raters_stop[item]]
         rarity = np.int32(4096 / np.sqrt(np.sqrt(len(run))))
         for at in range(len(run)):
             before = overlap[run[at]]
-            met[count], overlap[run[at]] = run[at], before + rarity
-            count += np.uint64(before == 0)
+            overlap[run[at]] = before + rarity
+            if not crowded:
+                met[count] = run[at]
+                count += np.uint64(before == 0)
+    for rater in range(len(start) * crowded):
+        met[count] = rater
+        count += np.uint64(overlap[rater] > 0)
     found, kept = np.empty(count, np.int64), np.uint64(0)
-    for rater in met[:count]:
-        ratings = float(stop[rater] - start[rater])
-        close = int(4096.0 * overlap[rater] / np.sqrt(ratings * np.sqrt(ratings)))
-        found[kept] = rank[rater] - close * (RANK + 1)
+    for at in range(count):
+        ratings = stop[met[at]] - start[met[at]]
+        close = int(4096.0 * overlap[met[at]] / divisors[np.uint64(min(ratings, HEAVY))])
+        found[kept] = rank[met[at]] - close * (RANK + 1)
         kept += np.uint64(ratings <= HEAVY)
     return found[:kept]
 
@@ -67,33 +84,35 @@ def links(
     members: Ints,
     near: Ints,
     ends: Ints,
+    at_rank: Ints,
     start: Ints,
     stop: Ints,
     contact: Ints,
     given: Floats,
     got: Floats,
+    edges: Floats,
     most: int,
-) -> tuple[Ints, Ints, Floats, Floats]:
-    """Each member's run of `near`, then the outsiders among their `most` strongest contacts.
+) -> tuple[Ints, Ints, Floats, Floats, Floats]:
+    """Each member's run of `near` (see `closeness`), then the outsiders among `most` contacts.
 
-    Returns those people, and a `Circle`'s `bounds`, `trusts` and `trusted`.
+    Returns those people, and a `Circle`'s `bounds`, `trusts`, `trusted` and `ties`.
     """
     room, inside = len(near), np.zeros(len(start), np.bool_)
     for member in members:
         room, inside[member] = room + min(stop[member] - start[member], most), True
-    linked, trusts, trusted = np.empty(room, np.int64), np.zeros(room), np.zeros(room)
+    linked, trust = np.empty(room, np.int64), np.zeros((3, room))
     bounds, count = np.zeros(2 * len(members) + 1, np.int64), 0
     for at, member in enumerate(members):
         for entry in range(ends[at], ends[at + 1]):
-            linked[count], count = near[entry], count + 1
+            linked[count], count = at_rank[near[entry] & RANK], count + 1
         bounds[2 * at + 1] = count
         for entry in range(start[member], min(stop[member], start[member] + most)):
             if not inside[contact[entry]]:
-                linked[count] = contact[entry]
-                trusts[count], trusted[count] = given[entry], got[entry]
+                linked[count], trust[2, count] = contact[entry], edges[contact[entry]]
+                trust[0, count], trust[1, count] = given[entry], got[entry]
                 count += 1
         bounds[2 * at + 2] = count
-    return linked[:count], bounds, trusts[:count], trusted[:count]
+    return linked[:count], bounds, trust[0][:count], trust[1][:count], trust[2][:count]
 
 
 @compiled

@@ -19,23 +19,39 @@ class Agreement:
     The `factor` for a neighbor's weight is 1 + shrunk, or 0 for someone clearly opposed.
     """
 
-    def __init__(self, circle: Circle, own_mean: Floats, mean: Floats, summary: Summary) -> None:
-        own, others = circle.members, circle.others
-        self.center = _centers(others.start, others.stop, mean, summary.mean)
-        mine = *own.arrays, _centers(own.start, own.stop, own_mean, summary.mean)
-        sums = overlaps(*mine, circle.bounds[::2].copy(), *others.arrays, self.center, summary.keys)
-        self.pearson, shared = pearson(sums), sums[0]
-        self.shrunk, self.factor = _shrunk(self.pearson, shared)
+    def __init__(self, circle: Circle, summary: Summary) -> None:
+        links = circle.bounds, *circle.others.arrays, circle.mean, summary.mean, summary.keys
+        own = circle.members
+        found = _compare(own.start, own.stop, own.item, own.value, circle.own_mean, *links)
+        self.center, self.pearson, self.shrunk, self.factor = found
 
 
 @compiled
-def _shrunk(correlation: Floats, shared: Floats) -> tuple[Floats, Floats]:
+def _compare(
+    own_start: Ints,
+    own_stop: Ints,
+    own_item: Ints,
+    own_value: Floats,
+    own_mean: Floats,
+    bounds: Ints,
+    start: Ints,
+    stop: Ints,
+    item: Ints,
+    value: Floats,
+    mean: Floats,
+    overall: float,
+    keys: int,
+) -> tuple[Floats, Floats, Floats, Floats]:
+    own = own_start, own_stop, own_item, own_value, _centers(own_start, own_stop, own_mean, overall)
+    center = _centers(start, stop, mean, overall)
+    sums = overlaps(*own, bounds[::2], start, stop, item, value, center, keys)
+    correlation, shared = pearson(sums), sums[0]
     shrunk, factor = np.empty(len(shared)), np.empty(len(shared))
     for row in range(len(shared)):
         shrunk[row] = correlation[row] * shared[row] / (shared[row] + OVERLAP_DAMPING)
         opposed = (correlation[row] < OPPOSED - TOLERANCE) & (shared[row] >= EVIDENCE)
         factor[row] = 0 if opposed else 1 + shrunk[row]
-    return shrunk, factor
+    return center, correlation, shrunk, factor
 
 
 @compiled

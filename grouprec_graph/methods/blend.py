@@ -1,11 +1,12 @@
 """`blend`, the default: neighbors vote, and both papers' rating scales the votes."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 
 from grouprec_graph import limits
 from grouprec_graph.arrays import Floats, Ints, defined, ratio
+from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import Items, People
 from grouprec_graph.methods.base import Method, Standing, by_size, people, settled
 from grouprec_graph.methods.member_ratings import MemberRatings
@@ -40,20 +41,17 @@ class Blend(Method):
         super().__init__(poll, items, options)
         self._model = model = MemberRatings(poll)
         sums, fans = poll.gather(self.slot, len(items.key), model.say)
-        self._fans, self._popularity = fans[1:].T, poll.popularity(items)
+        self._fans, self._popularity = fans[1:].T.tolist(), poll.popularity(items)
         self._votes = sums[0] + self._popularity
-        lift = model.lift(sums[1], sums[2], items)
-        expected = np.minimum(
-            np.maximum(model.usual[:, None] + lift, self.scale.low), self.scale.high
-        )
-        self._own = self.own_ratings()
-        self._objection: Floats | float = 0.0  # of the members who have seen it and think it poor
-        if (seen := self._own == self._own).any():
-            member = seen.nonzero()[0]
-            expected[seen] = ratings = self._own[seen]
+        expected, lift = model.expect(sums, items)
+        self._objection = np.zeros(len(items.key))  # of those who have seen it and think it poor
+        if self.slot.take(poll.circle.members.item).max(initial=-1) >= 0:
+            own = self.own_ratings()
+            member = (seen := own == own).nonzero()[0]
+            expected[seen] = ratings = own[seen]
             self._votes[seen] = SEEN * poll.own_votes(member, ratings)
             lift[seen] = ratings - model.usual[member]
-            self._objection = np.minimum(lift * seen, 0).sum(axis=0)
+            self._objection = LIKING * np.minimum(lift * seen, 0).sum(axis=0)
         self._liking = np.exp(LIKING / self.scale.span * lift)
         self.relevance = poll.relevance(self._votes, items) * self._liking
 
@@ -84,12 +82,12 @@ class Blend(Method):
         if 0 < np.count_nonzero(self.poll.counts) < len(self.members):
             relevance = relevance * self._restraint()[:, None]
         if self.opinion is not None:
-            if self.opinion.strategy is average:
-                plain = self.weights @ self.opinion.predictions / self.weights.sum()
-            else:  # the group's rating stands in for each member's own
-                plain, relevance = self._model.usual.mean(), relevance / self._liking
-            moved = VERDICT * (self.rating - plain) + LIKING * self._objection
-            relevance = relevance * np.exp(np.maximum(moved / self.scale.span, -30))
+            plain = self.opinion.predictions
+            if self.opinion.strategy is not average:  # its rating stands in for each member's own
+                plain = np.full(plain.shape, self._model.usual.mean())
+                relevance = relevance / self._liking
+            verdict = self.rating, plain, self.weights, self._objection, self.scale.span
+            relevance = _moved(relevance, *verdict)
         if self.options.strategy == "fair":
             return fair_shares(relevance, self.weights, self.options.n)
         return self.weights[:, None] * relevance
@@ -111,7 +109,7 @@ class Blend(Method):
         """Items that nobody votes for go by their rating."""
         return settled(by_size(self.score), self.score == 0, self.rating)
 
-    @property
+    @cached_property
     def bases(self) -> list[Basis]:
         """Trust is no basis where popularity all but drowns its votes."""
         if "trust" not in (bases := self.poll.bases):
@@ -129,7 +127,7 @@ class Blend(Method):
         sums, _ = poll.gather(self.alone(column), 1, model.say, by_link=True)
         votes = sums[0, :, 0]
         worth = ratio(self.shares[:, column], self._votes[:, column], 0)
-        own, ratings = self._own[:, column], self.ratings_by(others, column)
+        own, ratings = self.ratings_by(poll.circle.members, column), self.ratings_by(others, column)
         terms = [
             Term(
                 "trust" if poll.contact[link] else "neighbor",
@@ -152,15 +150,7 @@ class Blend(Method):
         return terms
 
     def reason(self, column: int) -> str:
-        neighbors, trusted = self._fans[column].tolist()
-        if neighbors and trusted:
-            return (
-                f"It was liked by {people(neighbors)} with tastes like yours "
-                f"and by {people(trusted)} you trust."
-            )
-        if neighbors:
-            return f"{people(neighbors)} with tastes like yours liked it."
-        return f"{people(trusted)} you trust liked it." if trusted else self.at_large(column)
+        return _liked_by(*self._fans[column]) or self.at_large(column)
 
     def standing(self, person: People, column: int | None) -> Standing:
         poll, name = self.poll, person.id(0)
@@ -180,3 +170,37 @@ class Blend(Method):
             link.similarity = (link.similarity or 0.0) + weight
             link.chosen |= weight > 0
         return Standing(links, poll.neighbors)
+
+
+@compiled
+def _moved(
+    relevance: Floats,
+    rating: Floats,
+    plain: Floats,
+    weights: Floats,
+    objection: Floats,
+    span: float,
+) -> Floats:
+    """The relevance, scaled by how far the group's rating is from the mean of the `plain` ones."""
+    moved = np.empty(relevance.shape)
+    for column in range(len(rating)):
+        total = weighted = 0.0
+        for row in range(len(weights)):
+            total, weighted = total + weights[row], weighted + weights[row] * plain[row, column]
+        move = VERDICT * (rating[column] - weighted / total) + objection[column]
+        factor = np.exp(max(move / span, -30))
+        for row in range(len(weights)):
+            moved[row, column] = relevance[row, column] * factor
+    return moved
+
+
+@lru_cache(4096)
+def _liked_by(neighbors: int, trusted: int) -> str | None:
+    if neighbors and trusted:
+        return (
+            f"It was liked by {people(neighbors)} with tastes like yours "
+            f"and by {people(trusted)} you trust."
+        )
+    if neighbors:
+        return f"{people(neighbors)} with tastes like yours liked it."
+    return f"{people(trusted)} you trust liked it." if trusted else None

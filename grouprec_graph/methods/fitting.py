@@ -12,7 +12,7 @@ STRIDES = 0.4, 1.0  # a short first sweep leaves something for the later candida
 
 @compiled
 def _strength(rating: float, mean: float) -> float:
-    return LUKEWARM + (1 - LUKEWARM) * (rating >= mean - TOLERANCE)
+    return 1.0 if rating >= mean - TOLERANCE else LUKEWARM
 
 
 @compiled
@@ -40,17 +40,18 @@ def fit(
     where x is 1 for an item that the person liked, LUKEWARM for another that they rated, and else
     0. Neighbors who repeat each other share one weight, and those who add nothing get none.
     """
-    weight, left = np.zeros(len(start)), np.zeros(keys)
+    weight, left, penalty = np.zeros(len(start)), np.zeros(keys), np.empty(len(start))
+    for row in range(len(start)):
+        size = float(stop[row] - start[row])
+        penalty[row] = PENALTY * np.sqrt(np.sqrt(size * np.sqrt(size)))
     for member in range(len(own_start)):
         for own in range(own_start[member], own_stop[member]):
             x = _strength(own_value[own], own_mean[member])
             left[own_item[own]] = x * np.sqrt(np.sqrt(np.sqrt(30 / item_count[own])))
         for stride in STRIDES:
-            for row in range(bounds[2 * member], bounds[2 * member + 1]):
+            for row in range(np.uint64(bounds[2 * member]), np.uint64(bounds[2 * member + 1])):
                 low, high, usual = np.uint64(start[row]), np.uint64(stop[row]), mean[row]
-                size = float(high - low)
-                squares = PENALTY * np.sqrt(np.sqrt(size * np.sqrt(size)))
-                pull = -squares * weight[row]
+                pull, squares = -penalty[row] * weight[row], penalty[row]
                 for entry in range(low, high):
                     x = _strength(value[entry], usual)
                     pull, squares = pull + x * left[item[entry]], squares + x * x

@@ -7,18 +7,6 @@ from grouprec_graph.compiling import compiled
 
 
 @compiled
-def means(start: Ints, stop: Ints, item: Ints, value: Floats) -> Floats:
-    """Each person's mean rating, or 0 where they have none."""
-    mean = np.zeros(len(start))
-    for row in range(len(start)):
-        total = 0.0
-        for rating in value[start[row] : stop[row]]:
-            total += rating
-        mean[row] = total / max(stop[row] - start[row], 1)
-    return mean
-
-
-@compiled
 def overlaps(
     own_start: Ints,
     own_stop: Ints,
@@ -45,7 +33,7 @@ def overlaps(
         for entry in range(own_start[member], own_stop[member]):
             own[own_item[entry]] = own_value[entry] - own_center[member]
             rated[own_item[entry]] = 1
-        for row in range(bounds[member], bounds[member + 1]):
+        for row in range(np.uint64(bounds[member]), np.uint64(bounds[member + 1])):
             count = np.uint64(0)
             for entry in range(np.uint64(start[row]), np.uint64(stop[row])):
                 hits[count] = entry

@@ -22,16 +22,26 @@ class MemberRatings:
     """
 
     def __init__(self, poll: Poll) -> None:
-        circle, self._mean = poll.circle, poll.summary.mean
-        own, facts = circle.members, (circle.item_total, circle.item_count, self._mean)
+        circle, self._summary = poll.circle, poll.summary
+        own, facts = circle.members, (circle.item_total, circle.item_count, poll.summary.mean)
         self.usual = _usual(own.start, own.stop, own.value, *facts)
-        self.say = ANYONE + np.maximum(poll.agreement.shrunk, 0) ** 2
+        self.say = _say(poll.agreement.shrunk)
         if poll.trust is not None:
             self.say += TRUSTED * poll.trust
 
-    def lift(self, residuals: Floats, say: Floats, items: Items) -> Floats:
-        """Members × items: p(u,i) − usual(u), from the two sums that `Poll.gather` gives."""
-        return _lift(residuals, say, items.total, items.raters, self._mean)
+    def expect(self, sums: Floats, items: Items) -> tuple[Floats, Floats]:
+        """Members × items: p(u,i) within the scale, and p(u,i) − usual(u), from `Poll.gather`."""
+        scale = self._summary.scale
+        known = items.total, items.raters, self._summary.mean, scale.low, scale.high
+        return _expect(self.usual, sums, *known)
+
+
+@compiled
+def _say(shrunk: Floats) -> Floats:
+    say = np.empty(len(shrunk))
+    for link in range(len(say)):
+        say[link] = ANYONE + max(shrunk[link], 0) ** 2
+    return say
 
 
 @compiled
@@ -53,11 +63,20 @@ def _usual(
 
 
 @compiled
-def _lift(residuals: Floats, say: Floats, total: Floats, raters: Ints, overall: float) -> Floats:
-    lift = np.empty(residuals.shape)
+def _expect(
+    usual: Floats,
+    sums: Floats,
+    total: Floats,
+    raters: Ints,
+    overall: float,
+    low: float,
+    high: float,
+) -> tuple[Floats, Floats]:
+    expected, lift = np.empty(sums.shape[1:]), np.empty(sums.shape[1:])
     for column in range(len(total)):
         prior = ITEM_WEIGHT * _bias(total[column], raters[column], overall)
-        for row in range(len(lift)):
-            weight = say[row, column] + ITEM_WEIGHT
-            lift[row, column] = (residuals[row, column] + prior) / weight
-    return lift
+        for row in range(len(usual)):
+            weight = sums[2, row, column] + ITEM_WEIGHT
+            lift[row, column] = (sums[1, row, column] + prior) / weight
+            expected[row, column] = min(max(usual[row] + lift[row, column], low), high)
+    return expected, lift

@@ -5,7 +5,7 @@ Steps 2 to 7 of GRITrust (Fang et al., 2018; reconstructed), which `blend` share
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints
 from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import Items
 from grouprec_graph.methods import balance
@@ -22,15 +22,11 @@ class Trusted:
 
     def __init__(self, poll: Poll, slot: Ints, columns: int) -> None:
         self._poll, circle = poll, poll.circle
-        links = circle.trusts.nonzero()[0]
-        room = np.zeros(columns, np.int64) + len(links)
-        self.link, self.column, self.value = found = entries(
-            links, *circle.others.arrays, slot, room
-        )
+        links = poll.owner, circle.trusts, *circle.others.arrays
+        found = _trusted(*links, slot, len(poll.members), columns)
+        self.link, self.column, self.value = found[:3]
         # Members × items: the summed trust in those who rated the item, and their mean or NaN.
-        self.total_trust, self.means = _by_member(
-            *found, poll.owner, circle.trusts, len(poll.members), columns
-        )
+        self.total_trust, self.means = found[3:]
 
     def of(self, column: int) -> list[TrustedRating]:
         poll = self._poll
@@ -93,17 +89,31 @@ class Opinion:
 
 
 @compiled
-def _by_member(
-    link: Ints, column: Ints, value: Floats, owner: Ints, trusts: Floats, members: int, columns: int
-) -> tuple[Floats, Floats]:
+def _trusted(
+    owner: Ints,
+    trusts: Floats,
+    start: Ints,
+    stop: Ints,
+    item: Ints,
+    rating: Floats,
+    slot: Ints,
+    members: int,
+    columns: int,
+) -> tuple[Ints, Ints, Floats, Floats, Floats]:
+    links, count = np.empty(len(trusts), np.int64), 0
+    for row in range(len(trusts)):
+        if trusts[row]:
+            links[count], count = row, count + 1
+    room = np.full(columns, count)
+    link, column, value = entries(links[:count], start, stop, item, rating, slot, room)
     total, mean = np.zeros((members, columns)), np.zeros((members, columns))
     for at in range(len(link)):
         total[owner[link[at]], column[at]] += trusts[link[at]]
         mean[owner[link[at]], column[at]] += trusts[link[at]] * value[at]
     for member in range(members):
-        for item in range(columns):
-            mean[member, item] /= total[member, item]
-    return total, mean
+        for at in range(columns):
+            mean[member, at] /= total[member, at]
+    return link, column, value, total, mean
 
 
 @compiled
@@ -120,6 +130,14 @@ def _mix(core: Floats, outside: Floats, balance: Floats) -> tuple[Floats, Floats
     return pull, rating
 
 
+@compiled
+def _item_means(total: Floats, raters: Ints) -> Floats:
+    means = np.empty(len(total))
+    for column in range(len(total)):
+        means[column] = total[column] / raters[column] if raters[column] else np.nan
+    return means
+
+
 def _balance(rule: str, predictions: Floats, poll: Poll, items: Items) -> Floats:
     if rule == "lvd":
         return balance.lambda_via_disagreement(predictions)
@@ -127,7 +145,7 @@ def _balance(rule: str, predictions: Floats, poll: Poll, items: Items) -> Floats
     if rule == "lvtp-mid":
         standard = np.full(len(items.key), scale.midpoint)
     elif rule == "lvtp-mean":
-        standard = ratio(items.total, items.raters)
+        standard = _item_means(items.total, items.raters)
     else:
         standard = poll.graph.medians(items.key)
     return balance.lambda_via_two_parties(predictions, standard, scale.span)

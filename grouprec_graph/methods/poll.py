@@ -6,20 +6,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.arrays import Flags, Floats, Ints, totals
-from grouprec_graph.graph import APPROVAL, Graph, Items
-from grouprec_graph.methods import counting
+from grouprec_graph.arrays import Flags, Floats, Ints
+from grouprec_graph.compiling import compiled
+from grouprec_graph.graph import Graph, Items
+from grouprec_graph.methods import counting, voices
 from grouprec_graph.methods.agreement import Agreement
 from grouprec_graph.methods.fitting import fit
-from grouprec_graph.methods.loops import means
 from grouprec_graph.methods.trust_worth import trust_worth
 from grouprec_graph.results import Basis
 
 NEIGHBORS = 250  # candidates for each member
 ESTABLISHED = 10  # from this many ratings on, a member needs no votes from trust
-FRIEND = 0.13  # the weight of a lone trust edge's votes, before what trust is worth
-FRIEND_IN_STRANGERS = 5.0  # in a small dataset, a friend must still outweigh a few strangers
-QUIET = 0.05  # the loudness of a member with no votes
 VOICE_COUNT, VOICE_LOUDNESS, FAME = -0.8, -0.5, -0.15  # exponents
 
 
@@ -39,12 +36,10 @@ class Poll:
         self.graph, self.members, self.neighbors = graph, members, neighbors
         self.circle = circle = graph.circle(members, neighbors)
         self.summary = summary = graph.summary
-        self.counts, self.owner = circle.members.counts, circle.owner
-        self.own_mean, self.mean = means(*circle.members.arrays), means(*circle.others.arrays)
+        self.own_mean, self.mean = circle.own_mean, circle.mean
         self.norms = summary.scale.midpoint, summary.mean  # for `counting.bars`
-        self.fade = (1.0 + self.counts) ** -2.0  # the need for more than one's own ratings
-        self._strength = np.maximum(circle.trusts, circle.trusted)
-        self.contact: Flags = self._strength > 0
+        self.counts = circle.members.counts
+        self.owner, self.contact = _sides(circle.bounds)  # for each link
 
     @cached_property
     def own_owner(self) -> Ints:
@@ -54,16 +49,17 @@ class Poll:
     @cached_property
     def trust(self) -> Floats | None:
         """For each link that votes by trust: the trust given or got, times what trust is worth."""
-        if not self.summary.trust or self.counts.min() >= ESTABLISHED:
+        if not self.summary.trust:
             return None
-        needed = self.contact & (self.counts < ESTABLISHED)[self.owner]
-        needed &= self.circle.others.counts > 0
-        worth = trust_worth(self.graph) if needed.any() else 0
-        return worth * needed * self._strength if worth else None
+        circle, others = self.circle, self.circle.others
+        links = self.owner, circle.trusts, circle.trusted, others.start, others.stop
+        strength, needed = voices.needed_trust(self.counts, *links, ESTABLISHED)
+        worth = trust_worth(self.graph) if needed else 0
+        return worth * strength if worth else None
 
     @cached_property
     def agreement(self) -> Agreement:
-        return Agreement(self.circle, self.own_mean, self.mean, self.summary)
+        return Agreement(self.circle, self.summary)
 
     @cached_property
     def weight(self) -> Floats:
@@ -73,10 +69,8 @@ class Poll:
         weight = fit(*own, circle.bounds, *circle.others.arrays, self.mean, self.summary.keys)
         weight *= self.agreement.factor
         if self.trust is not None:
-            friends = totals(self.owner, self.trust, len(self.members))[self.owner]
-            friend = FRIEND * ((1 + friends) * (1 + circle.ties)) ** -0.25
-            friend += FRIEND_IN_STRANGERS / self.summary.users
-            weight += self.fade[self.owner] * self.trust * friend
+            links = self.owner, self.trust, circle.ties
+            voices.add_friends(weight, self.counts, *links, self.summary.users)
         return weight
 
     @cached_property
@@ -89,9 +83,7 @@ class Poll:
 
     @cached_property
     def voice(self) -> Floats:
-        """Evens the members out: a long history draws many votes, yet is one person's evening."""
-        history, loudness = np.minimum(self.counts, 100) + 1.0, self.ballots.length + QUIET
-        return 100 * history**VOICE_COUNT * loudness**VOICE_LOUDNESS
+        return voices.voice(self.counts, self.ballots.length, VOICE_COUNT, VOICE_LOUDNESS)
 
     def favorites(self, allowed: Flags, weights: Floats, size: int) -> Ints:
         """The keys of the group's `size` best allowed items, and of each member's own best."""
@@ -129,20 +121,38 @@ class Poll:
             counting.vote(rating, *counting.bars(mean, *self.norms))
             for rating, mean in zip(ratings.tolist(), self.own_mean[member].tolist(), strict=True)
         ]
-        return np.multiply(self.ballots.length[member] + QUIET, cast)
+        return np.multiply(self.ballots.length[member] + voices.QUIET, cast)
 
     def popularity(self, items: Items) -> Floats:
-        """Members × items: the votes from everyone at large."""
-        return self.fade[:, None] * (items.approval / (APPROVAL * self.summary.users))
+        return voices.popularity(self.counts, items.approval, self.summary.users)
 
     def relevance(self, votes: Floats, items: Items) -> Floats:
-        """votes², so that a strong match beats many weak ones, less for fame as histories grow."""
-        fame: Floats = (1.0 + items.raters) ** (FAME * (1 - self.fade[:, None]))
-        return self.voice[:, None] * votes * votes * fame
+        return voices.relevance(self.counts, self.voice, votes, items.raters, FAME)
 
     @cached_property
     def bases(self) -> list[Basis]:
         """What each member's votes rest on."""
-        kinds = 2 * self.owner + self.contact
-        heard = totals(kinds, self.weight, 2 * len(self.members)).reshape(-1, 2).tolist()
+        heard = _heard(self.circle.bounds, self.weight).tolist()
         return ["ratings" if own else "trust" if trust else "popularity" for own, trust in heard]
+
+
+@compiled
+def _sides(bounds: Ints) -> tuple[Ints, Flags]:
+    """Each link's member, and whether it leads to a trust contact."""
+    owner, contact = np.empty(bounds[-1], np.int64), np.empty(bounds[-1], np.bool_)
+    for run in range(len(bounds) - 1):
+        for link in range(np.uint64(bounds[run]), np.uint64(bounds[run + 1])):
+            owner[link], contact[link] = run // 2, run % 2
+    return owner, contact
+
+
+@compiled
+def _heard(bounds: Ints, weight: Floats) -> Flags:
+    """For each member: whether any candidate has a weight, and whether any contact has."""
+    heard = np.zeros((len(bounds) // 2, 2), np.bool_)
+    for run in range(len(bounds) - 1):
+        for link in range(bounds[run], bounds[run + 1]):
+            if weight[link] > 0:
+                heard[run // 2, run % 2] = True
+                break
+    return heard

@@ -7,7 +7,8 @@ import numpy as np
 from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio
 from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import People, Summary
-from grouprec_graph.methods.loops import means, overlaps, pearson
+from grouprec_graph.means import means
+from grouprec_graph.methods.loops import overlaps, pearson
 from grouprec_graph.scale import Scale
 
 FINE = 100  # steps across the scale: enough to keep any usual scale's levels apart

@@ -22,6 +22,7 @@ from grouprec_graph.graph import (
     Tags,
     no_reviews,
 )
+from grouprec_graph.means import means
 from grouprec_graph.store import profiles
 from grouprec_graph.store.connection import Run, StaleError
 from grouprec_graph.store.header import Header
@@ -66,7 +67,8 @@ class Neo4jGraph:
         keys, counts, totals = np.array(facts).reshape(-1, 3).T.copy()
         if not np.array_equal(keys, people.item):
             raise StaleError
-        links = self._people(ids, packed), offsets(np.array(lengths))
+        others = self._people(ids, packed)
+        links = means(*people.arrays), others, means(*others.arrays), offsets(np.array(lengths))
         trusts, trusted, ties = np.concatenate(trust).T.copy()
         return Circle(people, counts.astype(np.int64), totals, *links, trusts, trusted, ties)
 

@@ -9,6 +9,7 @@ from functools import cache
 import numpy as np
 
 from grouprec_graph.arrays import Floats, Ints, ranked, ratio
+from grouprec_graph.compiling import compiled
 
 HEAD_START = 0.5  # what counts as served already, where a typical member's best item is worth 1
 
@@ -48,6 +49,18 @@ def served(relevance: Floats, listed: Ints) -> Floats:
     >>> served(np.array([[1.0, 0.5], [0.2, 0.8]]), np.array([0]))
     array([1.  , 0.25])
     """
-    discounts = _discounts(len(listed))
-    best = np.sort(relevance, axis=1)[:, ::-1][:, : len(listed)]
-    return ratio(relevance[:, listed] @ discounts, best @ discounts)
+    ascending = relevance.copy()
+    ascending.sort()
+    return _served(relevance, ascending, listed, _discounts(len(listed)))
+
+
+@compiled
+def _served(relevance: Floats, ascending: Floats, listed: Ints, discounts: Floats) -> Floats:
+    share = np.empty(len(relevance))
+    for member in range(len(share)):
+        got = best = np.float64(0)
+        for place in range(len(listed)):
+            got += discounts[place] * relevance[member, listed[place]]
+            best += discounts[place] * ascending[member, -1 - place]
+        share[member] = got / best
+    return share
