@@ -9,7 +9,8 @@ from grouprec_graph.graph import Graph
 from grouprec_graph.options import Options
 from grouprec_graph.results import Recommendation
 
-CHUNK = 100  # groups in one task
+CHUNK = 50  # groups in one task
+MANY = 4_000  # groups that are worth other processes on any data
 
 
 def recommend(graph: Graph, party: Party, options: Options) -> Recommendation:

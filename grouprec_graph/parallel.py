@@ -1,8 +1,4 @@
-"""Many tasks on one dataset: in this process, on the other cores too, or on a Dask cluster.
-
-Starting a worker waits until it has imported this module and read its data. So this module imports
-little, and the data travels as bytes.
-"""
+"""Many tasks on one dataset: in this process, on the other cores too, or on a Dask cluster."""
 
 from __future__ import annotations
 
@@ -47,18 +43,20 @@ def stream(
     workers: int | None = None,
     scheduler: str | None = None,
     graph: MemoryGraph | None = None,
+    long: bool = False,
 ) -> Generator[Answer, None, None]:
     """Yield `function(graph, task)` for each task in order, reading few tasks ahead.
 
-    `workers` counts this process. With None, every core is used once the pace shows that it pays,
-    which shows sooner where `tasks` has a length. `graph` saves building one from `tables` here.
+    `workers` counts this process. With None, every core is used: at once for a job known to be
+    `long`, else when the pace shows that it pays, which shows sooner where `tasks` has a length.
+    `graph` saves building one from `tables` here.
     `function` must be importable, and tasks and answers picklable.
     """
     if workers is not None and (type(workers) is not int or workers < 1):
         raise InputError(f"--workers needs a whole number from 1 up, not {workers!r:.40}.")
     dataset = _Dataset(tables, name)
     if scheduler is None:
-        return _locally(function, dataset, graph, iter(tasks), workers)
+        return _locally(function, dataset, graph, iter(tasks), workers, long)
     if workers is not None:
         raise InputError("Give --workers or --scheduler, not both: a cluster has its own workers.")
     return _on_dask(function, dataset, iter(tasks), scheduler)
@@ -86,9 +84,10 @@ def _locally(
     graph: MemoryGraph | None,
     tasks: Iterator[Task],
     workers: int | None,
+    long: bool,
 ) -> Generator[Answer, None, None]:
     graph = graph or dataset.graph
-    if workers in (None, 1):
+    if workers is None and not long:
         spent = 0.0
         for done, task in enumerate(tasks):
             began = time.perf_counter()
@@ -96,7 +95,7 @@ def _locally(
             if done:  # the first task also loads the compiled loops, so it sets no pace
                 spent += time.perf_counter() - began
             yield answer
-            if not workers and done and spent / done * length_hint(tasks, done) > WORTH_WORKERS:
+            if done and spent / done * length_hint(tasks, done) > WORTH_WORKERS:
                 break
         else:
             return
@@ -117,10 +116,10 @@ def _with_workers(
 ) -> Generator[Answer, None, None]:
     """Each task goes to a worker that is up and has room, or else is done here."""
     begun: deque[futures.Future[Answer]] = deque()
-    with _pool(dataset, others, begun) as (pool, started):
+    with _pool(dataset, others) as workers:
         for task in tasks:
-            if started.done() and sum(not one.done() for one in begun) < QUEUED * others:
-                begun.append(pool.submit(_in_worker, function, task))
+            if free := next(filter(_Worker.has_room, workers), None):
+                begun.append(free.give(_in_worker, function, task))
             else:
                 here: futures.Future[Answer] = futures.Future()
                 try:
@@ -134,33 +133,52 @@ def _with_workers(
             yield begun.popleft().result()
 
 
-@contextmanager
-def _pool(
-    dataset: _Dataset, size: int, begun: Iterable[futures.Future[Any]]
-) -> Iterator[tuple[Any, futures.Future[int]]]:
-    """Worker processes, and a future that is done once one is up. Loky never reruns `__main__`."""
-    from joblib.externals import loky
+class _Worker:
+    """One process, with an executor of its own so that all start at once and hold nobody up."""
 
-    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    pool = loky.ProcessPoolExecutor(
-        size,
-        initializer=_start_worker,
-        initargs=(pickle.dumps(dataset), os.getpid()),
-        env=one_thread,
-    )
+    def __init__(self, dataset: bytes) -> None:
+        from joblib.externals import loky  # it never reruns `__main__`
+
+        threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+        self._executor = loky.ProcessPoolExecutor(
+            1, initializer=_start_worker, initargs=(os.getpid(),), env=threads
+        )
+        self._given: list[futures.Future[Any]] = []
+        self._ready = self.give(_take_dataset, dataset)
+
+    def give(self, function: Callable[..., Answer], *arguments: Any) -> futures.Future[Answer]:
+        self._given.append(self._executor.submit(function, *arguments))
+        return self._given[-1]
+
+    def has_room(self) -> bool:
+        if not self._ready.done():
+            return False
+        self._ready.result()
+        self._given = [one for one in self._given if not one.done()]
+        return len(self._given) < QUEUED
+
+    def stop(self) -> None:
+        # Loky prints a traceback if it is stopped before it has picked up every task.
+        while not all(one.running() or one.done() for one in self._given):
+            time.sleep(0.001)
+        self._executor.shutdown(kill_workers=True)
+
+
+@contextmanager
+def _pool(dataset: _Dataset, size: int) -> Iterator[list[_Worker]]:
+    workers, packed = [], pickle.dumps(dataset)
     try:
-        with _interrupts_held():
-            started = pool.submit(os.getpid)
-        yield pool, started
-    except loky.BrokenProcessPool as error:
+        with ExitStack() as stack:
+            with _interrupts_held():
+                for _ in range(size):
+                    workers.append(_Worker(packed))
+                    stack.callback(workers[-1].stop)
+            del packed
+            yield workers
+    except futures.BrokenExecutor as error:
         raise UnavailableError(
             "A worker process died, perhaps for lack of memory. Try again with --workers 1."
         ) from error
-    finally:
-        # Loky prints a traceback if it is stopped before it has picked up every task.
-        while not all(one.running() or one.done() for one in begun):
-            time.sleep(0.001)
-        pool.shutdown(kill_workers=True)
 
 
 @contextmanager
@@ -179,11 +197,14 @@ def _interrupts_held() -> Iterator[None]:
 _worker_graph: MemoryGraph
 
 
-def _start_worker(dataset: bytes, parent: int) -> None:
-    global _worker_graph
+def _start_worker(parent: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     gc.set_threshold(100_000)
+
+
+def _take_dataset(dataset: bytes) -> None:
+    global _worker_graph
     _worker_graph = pickle.loads(dataset).graph
 
 

@@ -194,7 +194,8 @@ class Recommender(Writer):
         tasks = [(parties[at : at + batches.CHUNK], chosen) for at in starts]
         graph = self._source.graph if isinstance(self._source, InMemory) else None
         where: dict[str, Any] = {"graph": graph, "workers": workers, "scheduler": scheduler}
-        done = parallel.stream(batches.recommend_each, tables, tasks, name=self.dataset, **where)
+        where |= {"name": self.dataset, "long": len(parties) >= batches.MANY}
+        done = parallel.stream(batches.recommend_each, tables, tasks, **where)
         return chain.from_iterable(done)
 
     def predict(
