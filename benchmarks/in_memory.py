@@ -50,9 +50,10 @@ def batch() -> None:
         file.write_text("group,user\n" + "".join(lines))
         theirs = len(asked) * mean(peer("user_knn.py", plain_csv(name), asked))
         data = [part for pair in zip(("--ratings", "--trust"), paths(name)) for part in pair]  # noqa: B905
-        line = [COMMAND, "recommend", *data, "--groups", file, "--format", "csv"]
-        ours = median(process(line)[0] for _ in range(ROUNDS))
-        row(name, "command", ours, theirs, theirs / ours)
+        for form in ("csv", "json", "table"):
+            line = [COMMAND, "recommend", *data, "--groups", file, "--format", form]
+            ours = median(process(line)[0] for _ in range(ROUNDS))
+            row(name, f"command, {form}", ours, theirs, theirs / ours)
         recommender = Recommender.from_tables(tables(name))
         recommender.recommend(asked[0])
         answers = recommender.recommend_groups(dict(enumerate(asked)))

@@ -3,11 +3,17 @@
 import csv
 import io
 import json
+import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
+import typer
+
+from grouprec_graph.cli import table
 from grouprec_graph.cli.shared import Format
 from grouprec_graph.safe_text import csv_cell, visible
 from grouprec_graph.sections import Section
@@ -54,6 +60,8 @@ def number(value: float) -> str:
 
 
 def _cell(value: object) -> str:
+    if isinstance(value, str):
+        return visible(value)
     if isinstance(value, float):
         return number(value)
     if isinstance(value, int) and not isinstance(value, bool):
@@ -62,37 +70,28 @@ def _cell(value: object) -> str:
 
 
 def tables(sections: Iterable[Section]) -> None:
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-
-    width = None if sys.stdout.isatty() else PIPED_WIDTH
-    console = Console(markup=False, emoji=False, highlight=False, width=width)
+    terminal = sys.stdout.isatty()
+    room = shutil.get_terminal_size().columns if terminal else PIPED_WIDTH
+    bold = partial(typer.style, bold=True) if terminal else str
     for at, section in enumerate(sections):
-        if at:
-            print()
+        lines = [""] * bool(at)
         if section.title:
-            console.print(visible(section.title), style="bold")
+            lines.append(bold(visible(section.title)))
         if section.rows:
-            table = Table(
-                box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True
-            )
-            for column, cells in zip(section.columns, zip(*section.rows, strict=True), strict=True):
-                words = any(isinstance(cell, str) for cell in cells)
-                table.add_column(
-                    visible(column), justify="left" if words else "right", overflow="fold"
-                )
-            for row in section.rows:
-                table.add_row(*map(_cell, row))
-            with console.capture() as drawn:
-                console.print(table)
-            print(*(line.rstrip() for line in drawn.get().splitlines()), sep="\n")
+            left = [
+                any(map(isinstance, cells, repeat(str)))
+                for cells in zip(*section.rows, strict=True)
+            ]
+            cells = [
+                [*map(visible, section.columns)],
+                *([*map(_cell, row)] for row in section.rows),
+            ]
+            heading, *rest = table.lines(cells, left, room)
+            lines += *map(bold, heading), *chain.from_iterable(rest)
         if section.note:
-            print(
-                textwrap.fill(
-                    visible(section.note), min(console.width, 100), break_on_hyphens=False
-                )
-            )
+            lines += textwrap.wrap(visible(section.note), min(room, 100), break_on_hyphens=False)
+        if lines:
+            typer.echo("\n".join(lines), sys.stdout)
 
 
 def changed(change: "Change", form: Format) -> None:
