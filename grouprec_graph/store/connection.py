@@ -1,11 +1,12 @@
 """One Neo4j server: named statements, sessions, and the driver's errors in our words."""
 
 import re
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import threading
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import neo4j
 from neo4j import exceptions
@@ -15,6 +16,7 @@ from grouprec_graph.errors import GroupRecError, InputError, UnavailableError, q
 
 T = TypeVar("T")
 Listener = Callable[[str, dict[str, Any]], None]  # hears each statement and its parameters
+Query = tuple[str, dict[str, Any]]  # a statement's name and its parameters
 
 _PACKAGE = Path(__file__).parent.parent
 # A wheel has the statements inside the package; a checkout has them beside it.
@@ -27,13 +29,20 @@ class Run(Protocol):
         """The rows of the statement in `cypher/NAME.cypher`."""
 
 
+class Reply(NamedTuple):
+    rows: list[neo4j.Record]
+    mark: Hashable  # which server answered, and the last commit that it had begun by then
+
+
 class StaleError(Exception):
     """A write got between two reads. The question is asked again."""
 
 
 @cache
 def statement(name: str) -> str:
-    return (_CYPHER / f"{name}.cypher").read_text(encoding="utf-8")
+    """The text of `cypher/NAME.cypher`. "a+b" gives the rows of both."""
+    files = (_CYPHER / f"{part}.cypher" for part in name.split("+"))
+    return "UNION ALL\n".join(file.read_text(encoding="utf-8") for file in files)
 
 
 def _after_interrupt(error: BaseException | None) -> bool:
@@ -52,6 +61,7 @@ class Connection:
         self.server = re.sub(r"(^|(?<=//))[^/]*.*@", "", address.uri)  # without any password
         self._address, self._listener, self._own = address, listener, driver is None
         self._driver = driver or self._open()
+        self._spare = threading.Lock()
 
     def _open(self) -> neo4j.Driver:
         address = self._address
@@ -96,25 +106,56 @@ class Connection:
                 raise self._translated(error) from None
             raise
 
-    def _run(self, target: Any, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+    def _begin(self, target: Any, name: str, parameters: dict[str, Any]) -> neo4j.Result:
+        """It returns once the server has taken the statement, and works on it meanwhile."""
         if self._listener:
             self._listener(statement(name), parameters)
-        return list(target.run(statement(name), parameters))
+        result: neo4j.Result = target.run(statement(name), parameters)
+        return result
+
+    def _run(self, target: Any, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        return list(self._begin(target, name, parameters))
 
     def read(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         """One statement on any server of a cluster that has caught up with what we have seen."""
-        return self._once(neo4j.READ_ACCESS, name, parameters)
+        return self.replies([(name, parameters)])[0].rows
 
     def read_latest(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
         """One statement on a cluster's leader, which has seen every process's writes."""
-        return self._once(neo4j.WRITE_ACCESS, name, parameters)
+        return self.replies([(name, parameters)], latest=True)[0].rows
 
-    def _once(self, access: str, name: str, parameters: dict[str, Any]) -> list[neo4j.Record]:
-        with self.session(access) as session:
+    def replies(self, queries: Sequence[Query], latest: bool = False) -> list[Reply]:
+        """Reads that run side by side. For more than one, hold the `spare` connections."""
+        with ExitStack() as stack:
+            access = neo4j.WRITE_ACCESS if latest else neo4j.READ_ACCESS
+            sessions = [stack.enter_context(self.session(access)) for _ in queries]
             try:
-                return self._run(session, name, **parameters)
+                return self._replies(sessions, queries)
             except _LOST:  # a pooled connection may be from before a restart
-                return self._run(session, name, **parameters)
+                return self._replies(sessions, queries)
+
+    def _replies(self, sessions: list[neo4j.Session], queries: Sequence[Query]) -> list[Reply]:
+        pairs = zip(sessions, queries, strict=True)
+        begun = [(session, self._begin(session, *query)) for session, query in pairs]
+        replies = []
+        for session, result in reversed(begun):
+            rows, server = list(result), result.consume().server.address
+            bookmarks = session.last_bookmarks().raw_values
+            replies.append(Reply(rows, (server, bookmarks) if bookmarks else object()))
+        return replies[::-1]
+
+    @contextmanager
+    def spare(self) -> Iterator[bool]:
+        """Whether the caller may hold several connections at once.
+
+        One at a time may, so that none wait for each other. A caller's driver may have no spare.
+        """
+        free = self._own and self._spare.acquire(blocking=False)
+        try:
+            yield free
+        finally:
+            if free:
+                self._spare.release()
 
     def write(self, work: Callable[[Run], T]) -> T:
         """One transaction. The driver retries it only where it is sure that nothing was kept."""

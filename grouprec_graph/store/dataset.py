@@ -1,9 +1,9 @@
 """One stored dataset: consistent reads, and writes."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from grouprec_graph.contents import Contents
 from grouprec_graph.errors import GroupRecError, InputError
@@ -18,6 +18,7 @@ from grouprec_graph.store.graph import Neo4jGraph
 from grouprec_graph.store.groups import read_group, read_groups
 from grouprec_graph.store.header import Header
 from grouprec_graph.store.loading import Loader
+from grouprec_graph.store.visit import Visit
 from grouprec_graph.tables import Tables
 
 if TYPE_CHECKING:
@@ -38,16 +39,23 @@ def _unfinished(change: Change) -> Iterator[None]:
         ) from None
 
 
+class _Known(NamedTuple):
+    """What the last answer found out. While replies carry `marks`, the header still holds."""
+
+    header: Header | None
+    memo: dict[str, float]
+    marks: set[Hashable]
+
+
 class Dataset:
     def __init__(self, connection: Connection, name: str) -> None:
         self.connection, self.name = connection, name
-        self._memo: tuple[Header | None, dict[str, float]] = None, {}
-        self._quiet = False
+        self._known, self._quiet = _Known(None, {}, set()), False
         self._learned: tuple[int, Dictionary] | None = None
 
-    def header(self) -> Header:
-        header = Header.read(self.connection.read_latest, self.name)
-        self._quiet &= header == self._memo[0]
+    def header(self, run: Run | None = None) -> Header:
+        header = Header.read(run or self.connection.read_latest, self.name)
+        self._quiet &= header == self._known.header
         return header
 
     def read(self, question: Callable[[Neo4jGraph], T]) -> T:
@@ -57,24 +65,40 @@ class Dataset:
         header is the same afterward. The last try holds writers off, so that none can starve it.
         While no writes are seen, the header after one answer serves as the one before the next.
         """
-        last = self._memo[0]
+        last = self._known.header
         header = last if last and self._quiet else self.header()
         for _ in range(UNLOCKED_TRIES):
-            before = header
+            before, visit, known = header, Visit(self.connection), self._known
+            if known.header != header:
+                known = _Known(header, {}, set())
             try:
-                memo = dict(self._memo[1] if self._memo[0] == header else {})
-                answer = question(Neo4jGraph(self.connection.read, header, memo))
+                memo = dict(known.memo)
+                with self.connection.spare() as spare:  # a lone question opens no more of them
+                    together = visit.together if spare and last else None
+                    answer = question(Neo4jGraph(visit, header, memo, together))
             except StaleError:
                 header = self.header()
             except Exception:
                 if (header := self.header()) == before:
                     raise
             else:
-                if (header := self.header()) == before:
-                    self._memo, self._quiet = (header, memo), header == last
+                header, marks = self._after(visit, known)
+                if header == before:
+                    self._known, self._quiet = _Known(header, memo, marks), header == last
                     return answer
         self._quiet = False
         return self.read_locked(question)
+
+    def _after(self, visit: Visit, known: _Known) -> tuple[Header, set[Hashable]]:
+        """The header after a visit, and the mark that vouches for it, if any does.
+
+        A mark vouches if the visit got it too: the header's query then waited for that commit to
+        be whole, and no other began. Until the mark moves, nothing in the database has changed.
+        """
+        if known.header and known.marks and visit.marks == known.marks:
+            return known.header, known.marks
+        check = Visit(self.connection, latest=True)
+        return self.header(check), check.marks & visit.marks
 
     def read_locked(self, question: Callable[[Neo4jGraph], T]) -> T:
         try:

@@ -1,12 +1,14 @@
 """The graph's questions, answered by Cypher."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
+from neo4j import Record
 
-from grouprec_graph.arrays import Floats, Ints, offsets
+from grouprec_graph.arrays import Floats, Ints, offsets, ranges
 from grouprec_graph.errors import not_found
 from grouprec_graph.graph import (
     ANY_TAGS,
@@ -24,53 +26,76 @@ from grouprec_graph.graph import (
 )
 from grouprec_graph.means import means
 from grouprec_graph.store import profiles
-from grouprec_graph.store.connection import Run, StaleError
+from grouprec_graph.store.connection import Query, Run, StaleError
 from grouprec_graph.store.header import Header
 
 if TYPE_CHECKING:
     from grouprec_graph.reviews import Dictionary, Inference
 
 
-class Neo4jGraph:
-    """The dataset as of one header. Whoever asks must check afterward that it still holds."""
+Together = Callable[[Sequence[Query]], list[list[Record]]]
 
-    def __init__(self, run: Run, header: Header, memo: dict[str, float] | None = None) -> None:
+
+class Neo4jGraph:
+    """The dataset as of one header. Whoever asks must check afterward that it still holds.
+
+    `together` runs statements side by side.
+    """
+
+    def __init__(
+        self,
+        run: Run,
+        header: Header,
+        memo: dict[str, float] | None = None,
+        together: Together | None = None,
+    ) -> None:
         self.run: Run = partial(run, generation=header.generation)
-        self.header, self.summary = header, header.summary
+        self.header, self.summary, self._together = header, header.summary, together
         self.memo = {} if memo is None else memo
 
     def _people(self, ids: Sequence[str], packed: Sequence[bytes]) -> People:
         return profiles.unpack(ids, packed, self.summary.keys)
 
+    def _linked(self, members: list[str], neighbors: int) -> Iterable[Record]:
+        """The rows of candidate neighbors and of trusted raters, on two cores where that can be."""
+        name = "candidate_neighbors" + "+trusted_raters" * (self.summary.trust > 0)
+        given = {"group": members, "neighbors": neighbors, "generation": self.header.generation}
+        given |= {"walk": WALK, "heavy": HEAVY, "contacts": CONTACTS}
+        if not (self._together and neighbors and len(members) > 1):
+            return self.run(name, members=members, **given)
+        halves = ("candidate_neighbors", members[::2]), (name, members[1::2])
+        return chain(*self._together([(one, given | {"members": half}) for one, half in halves]))
+
     def circle(self, members: Sequence[str], neighbors: int) -> Circle:
-        ask = partial(self.run, members=list(members))
-        found = ask("candidate_neighbors", neighbors=neighbors, walk=WALK, heavy=HEAVY)
-        near = {row[0]: row[1:] for row in found}
+        near, contacts = {}, {}
+        for member, profile, *links in self._linked(list(members), neighbors):
+            if profile is None:
+                contacts[member] = links
+            else:
+                near[member] = profile, *links
+        own, facts, ids, packed = [], [], [], []
+        trust: list[list[float]] = []
+        lengths: list[int] = []
         for member in members:
             if member not in near:
                 raise not_found("user", member, self.names("user"), self.summary.where)
-        found = ask("trusted_raters", contacts=CONTACTS) if self.summary.trust else []
-        contacts = {row[0]: row[1:] for row in found}
-        own, facts, ids, packed = [], [], [], []
-        trust: list[Floats] = []
-        lengths: list[int] = []
-        for member in members:
-            profile, keys, counts, totals, near_ids, near_packed = near[member]
-            known_ids, known_packed, known_trust = contacts.get(member, ([], [], []))
+            profile, rated, near_ids, near_packed = near[member]
+            known_trust, known_ids, known_packed = contacts.get(member, ([], [], []))
             own.append(profile)
-            facts += sorted(zip(keys, counts, totals, strict=True))
+            facts += sorted(rated)
             ids += near_ids + known_ids
             packed += near_packed + known_packed
             lengths += len(near_ids), len(known_ids)
-            trust += np.zeros((len(near_ids), 3)), np.array(known_trust).reshape(-1, 3)
-        people = self._people(members, own)
-        keys, counts, totals = np.array(facts).reshape(-1, 3).T.copy()
-        if not np.array_equal(keys, people.item):
+            trust += known_trust
+        people, others = self._people(members, own), self._people(ids, packed)
+        keys, counts, totals = _columns(facts)
+        if keys.tolist() != people.item.tolist():
             raise StaleError
-        others = self._people(ids, packed)
-        links = means(*people.arrays), others, means(*others.arrays), offsets(np.array(lengths))
-        trusts, trusted, ties = np.concatenate(trust).T.copy()
-        return Circle(people, counts.astype(np.int64), totals, *links, trusts, trusted, ties)
+        bounds, weights = offsets(np.array(lengths)), np.zeros((3, len(ids)))
+        if trust:
+            weights[:, ranges(bounds[1::2], bounds[2::2])] = _columns(trust)
+        linked = others, means(*others.arrays), bounds, weights[0], weights[1], weights[2]
+        return Circle(people, counts.astype(np.int64), totals, means(*people.arrays), *linked)
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
@@ -123,3 +148,7 @@ class Neo4jGraph:
 
     def names(self, kind: Literal["user", "item", "tag"], holding: str = "") -> list[str]:
         return sorted(self.run(f"{kind}_names", holding=holding)[0][0])
+
+
+def _columns(triples: list[list[float]]) -> Floats:
+    return np.fromiter(chain.from_iterable(triples), np.float64).reshape(-1, 3).T.copy()
