@@ -1,3 +1,3 @@
-// The node that loads and drops take turns on, and one for each of a load's two lanes.
-UNWIND ['load', 'items', 'others'] AS name
+// The nodes to take turns on: for loads and drops, for commits of edges, and for each lane.
+UNWIND ['load', 'commit', 'items', 'main', 'second'] AS name
 MERGE (:RecLock {name: name})

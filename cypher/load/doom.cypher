@@ -1,5 +1,5 @@
 // The generations that no dataset points at, closed to any batch that is still on its way.
-MATCH (lock:RecLock) WHERE lock.name IN ['items', 'others']
+MATCH (lock:RecLock) WHERE lock.name IN ['items', 'main', 'second']
 SET lock.locked = true
 REMOVE lock.locked
 WITH count(lock) AS lanes

@@ -2,11 +2,11 @@
 
 import secrets
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cached_property, partial
-from itertools import islice, pairwise
-from typing import Any, TypeVar
+from itertools import chain, islice, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -16,12 +16,12 @@ from grouprec_graph.errors import ConflictError
 from grouprec_graph.graph import approval, lot
 from grouprec_graph.progress import Progress
 from grouprec_graph.store import groups, profiles
-from grouprec_graph.store.connection import Connection, Run
+from grouprec_graph.store.connection import Connection, Query
+from grouprec_graph.store.lanes import ITEMS, MAIN, Lanes
 from grouprec_graph.tables import NO_TIME
 from grouprec_graph.titles import fold
 
-T = TypeVar("T")
-BATCH = 20_000  # rows
+BATCH = 10_000  # rows; larger ones outlive Neo4j's young generation
 BATCH_BYTES = 8 * 2**20
 TAG_BYTES = 50  # what the server needs for a string, beside its characters
 
@@ -59,6 +59,7 @@ class Generation:
     def __init__(self, connection: Connection, contents: Contents, inferred: Floats | None) -> None:
         self._connection, self._contents, self._inferred = connection, contents, inferred
         self._tables, self.number = contents.tables, secrets.randbits(34)
+        self._lanes = Lanes(connection, self.number)
 
     def write(self, progress: Progress) -> dict[str, Any]:
         """Write everything, count it, and return the header that describes it."""
@@ -70,7 +71,7 @@ class Generation:
         }
         with progress.task("Writing to Neo4j", sum(sizes.values())) as self._advance:
             self._write_graph()
-        stored = self._batch(lambda run: run("load/count"))[0].data()
+        stored = self._lanes.write(lambda run: run("load/count"))[0].data()
         if stored != sizes:
             raise ConflictError(f"Neo4j holds {stored} of a load of {sizes}. Nothing was changed.")
         scale, total = tables.scale, float(tables.ratings.value.sum())
@@ -78,7 +79,7 @@ class Generation:
         return marker | sizes | rest | {"learned": dictionary is not None}
 
     def _write_graph(self) -> None:
-        """Items take a second lane. Edges keep to one, since two writers of edges deadlock."""
+        """Items are written beside the rest, in a lane of their own."""
         titles, tags = self._tables.titles, self._tables.tags
         sizes = [
             2
@@ -92,28 +93,19 @@ class Generation:
         try:
             made = lane.map(self._write_items, _batches(np.array(sizes, np.int64)))
             users = self._write_users()
-            self._write_trust(users)
-            self._write_ratings(users, made)
+            edges = chain(self._trust(users), self._ratings(users, made))
+            self._lanes.write_edges(edges, self._advance)
             deque(made, 0)  # items that nobody has rated
         finally:
             lane.shutdown(cancel_futures=True)
         self._write_groups()
 
-    def _batch(self, work: Callable[[Run], T], lane: str = "others") -> T:
-        def held(run: Run) -> T:
-            run = partial(run, generation=self.number)
-            if not run("load/hold", lane=lane):
-                raise ConflictError("Another load took over from this one. Nothing was changed.")
-            return work(run)
-
-        return self._connection.write(held)
-
     def _send(self, name: str, rows: slice, **columns: Any) -> list[str]:
-        """Write one batch, and return the nodes that it made."""
-        lane = "items" if name == "items" else "others"
-        made = self._batch(lambda run: run(f"load/{name}", **columns), lane)
+        """Write one batch of nodes, and return them."""
+        lane = ITEMS if name == "items" else MAIN
+        [[made]] = self._lanes.write(lambda run: run(f"load/{name}", **columns), lane)
         self._advance(rows.stop - rows.start)
-        return list(made[0][0]) if made else []
+        return list(made)
 
     @cached_property
     def _item_figures(self) -> tuple[Ints, Floats, Ints]:
@@ -177,9 +169,9 @@ class Generation:
             )
         return nodes
 
-    def _write_ratings(self, users: list[str], made: Iterator[list[str]]) -> None:
+    def _ratings(self, users: list[str], made: Iterator[list[str]]) -> Iterator[Query]:
         """Along the more numerous side, so that a batch touches few nodes, as items are `made`."""
-        ratings, inferred, time = self._tables.ratings, self._inferred, self._tables.ratings.time
+        ratings, read, time = self._tables.ratings, self._inferred, self._tables.ratings.time
         side = ratings.item if len(self._tables.items) > len(users) else ratings.user
         order, sizes = side.argsort(kind="stable"), np.zeros(len(ratings), np.int64)
         if reviews := ratings.review:
@@ -189,30 +181,26 @@ class Generation:
             rows = order[batch]
             while len(items) <= ratings.item[rows].max():
                 items += next(made)
-            self._send(
-                "ratings",
-                batch,
-                **_ends(users, ratings.user[rows], items, ratings.item[rows]),
-                values=ratings.value[rows].tolist(),
-                times=[] if time is None else _known(time[rows], time[rows] == NO_TIME),
-                reviews=[reviews[at] for at in rows.tolist()] if reviews else [],
-                inferred=[]
-                if inferred is None
-                else _known(inferred[rows], np.isnan(inferred[rows])),
-            )
+            columns = _ends(users, ratings.user[rows], items, ratings.item[rows]) | {
+                "values": ratings.value[rows].tolist(),
+                "times": [] if time is None else _known(time[rows], time[rows] == NO_TIME),
+                "reviews": [reviews[at] for at in rows.tolist()] if reviews else [],
+                "inferred": [] if read is None else _known(read[rows], np.isnan(read[rows])),
+            }
+            yield "load/ratings", columns
 
-    def _write_trust(self, users: list[str]) -> None:
+    def _trust(self, users: list[str]) -> Iterator[Query]:
         trust = self._tables.trust
         for rows in _batches(np.zeros(len(trust), np.int64)):
             ends = _ends(users, trust.truster[rows], users, trust.trustee[rows])
-            self._send("trust", rows, **ends, weights=trust.weight[rows].tolist())
+            yield "load/trust", ends | {"weights": trust.weight[rows].tolist()}
 
     def _write_groups(self) -> None:
         left = iter(self._tables.groups.items())
         while some := dict(islice(left, 200)):
-            self._batch(partial(groups.add_members, groups=some))
+            self._lanes.write(partial(groups.add_members, groups=some))
         for name, evenings in self._contents.history.items():
-            self._batch(partial(groups.add_evenings, group=name, evenings=evenings))
+            self._lanes.write(partial(groups.add_evenings, group=name, evenings=evenings))
 
 
 def _known(values: Floats | Ints, missing: Any) -> list[Any]:

@@ -95,7 +95,7 @@ class Loader:
     def _locked(self) -> Iterator[Run]:
         with self._connection.holding(keep=True) as run:
             with self._progress.task("Waiting for any other load"):
-                run("load/take_lock")
+                run("load/take_lock", name="load")
             self._sweep()
             yield run
 

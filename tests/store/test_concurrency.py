@@ -197,7 +197,7 @@ def test_the_very_first_loads_race_to_make_the_schema(private_server):
     with cypher_at(address) as cypher, ThreadPoolExecutor(3) as pool:
         for _ in range(5):
             assert list(pool.map(load, "abc")) == [plain.club()] * 3
-            assert cypher("MATCH (lock:RecLock) RETURN count(lock)") == [[3]]
+            assert cypher("MATCH (lock:RecLock) RETURN count(lock)") == [[5]]
             constraints = cypher("SHOW CONSTRAINTS YIELD name")
             assert len(constraints) == statement("schema").count("CREATE CONSTRAINT")
             cypher("MATCH (n) DETACH DELETE n")
