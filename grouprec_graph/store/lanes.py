@@ -34,7 +34,7 @@ class Lanes:
         return self._connection.write(held)
 
     def write_edges(self, batches: Iterable[Query], advance: Callable[[int], None]) -> None:
-        """Neo4j links edges into their nodes as it commits, and two such commits would deadlock.
+        """Neo4j links edges into their nodes as it commits, and two such commits can deadlock.
 
         So commits take turns, while the other lane makes the next batch's edges.
         """

@@ -19,7 +19,7 @@ def many_batches(monkeypatch):
     monkeypatch.setattr(generation, "BATCH", 20)
 
 
-def test_commits_that_share_nodes_never_deadlock(neo4j_address, cypher, name, monkeypatch):
+def test_lanes_that_share_nodes_write_each_edge_once(neo4j_address, cypher, name, monkeypatch):
     monkeypatch.setattr(generation, "BATCH", 2_000)
     rng, batches, lanes = random.Random(0), [], set()
     pairs = [(f"u{rng.randrange(2000)}", f"i{rng.randrange(1000)}") for _ in range(20_000)]
