@@ -151,8 +151,10 @@ class Question:
                 "nothing": f'"{method}" cannot hear them; "blend" can',
             }[basis]
             notes.append(f"{member} has no {lack}, so {rests}.")
+        if method == "blend":
+            return notes
         most = hub_size(self.poll.summary)
-        if method != "blend" and (hubs := (scored.items.raters > most).sum()):
+        if hubs := (scored.items.raters > most).sum():
             notes.append(
                 f"For the items with over {most:,} raters ({hubs} here), "
                 "only raters who are close to a member can be neighbors."

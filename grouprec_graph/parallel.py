@@ -31,6 +31,7 @@ Answer = TypeVar("Answer")
 WORTH_WORKERS = 1.5  # seconds of work left; a worker needs about half of one to start
 QUEUED = 3  # tasks handed to each worker at a time
 AHEAD = 12  # for each worker, the tasks begun and not yet yielded
+WORKER_BYTES, RATING_BYTES, TEXT_BYTES = 250 * 2**20, 100, 5  # for itself, a rating, a character
 CONNECT_SECONDS, WORKER_SECONDS = 3, 30  # the waits for a Dask scheduler, and for its first worker
 
 
@@ -47,8 +48,8 @@ def stream(
 ) -> Generator[Answer, None, None]:
     """Yield `function(graph, task)` for each task in order, reading few tasks ahead.
 
-    `workers` counts this process. With None, every core is used: at once for a job known to be
-    `long`, else when the pace shows that it pays, which shows sooner where `tasks` has a length.
+    `workers` counts this process. With None, every core is used that memory allows: at once for a
+    `long` job, else when the pace shows that it pays, which is sooner where `tasks` has a length.
     `graph` saves building one from `tables` here.
     `function` must be importable, and tasks and answers picklable.
     """
@@ -99,12 +100,20 @@ def _locally(
                 break
         else:
             return
-    from joblib import cpu_count
-
-    if others := (workers or cpu_count()) - 1:
+    if others := workers - 1 if workers else _room(dataset.tables):
         yield from _with_workers(function, dataset, graph, tasks, others)
     else:
         yield from (function(graph, task) for task in tasks)
+
+
+def _room(tables: Tables) -> int:
+    """How many workers the other cores can run, and the free memory can hold."""
+    import psutil
+    from joblib import cpu_count
+
+    text = sum(map(len, filter(None, tables.ratings.review or ())))
+    each = WORKER_BYTES + RATING_BYTES * len(tables.ratings) + TEXT_BYTES * text
+    return int(min(cpu_count() - 1, psutil.virtual_memory().available // each))
 
 
 def _with_workers(

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 
 from grouprec_graph.errors import InputError
 
@@ -26,16 +27,16 @@ class Scale:
     def __str__(self) -> str:
         return f"{self.low:g} to {self.high:g}"
 
-    @property
+    @cached_property
     def likes_only(self) -> bool:
         return self.low == self.high
 
-    @property
+    @cached_property
     def span(self) -> float:
         """high − low, or 1 for likes, so that it can always divide."""
         return self.high - self.low or 1.0
 
-    @property
+    @cached_property
     def midpoint(self) -> float:
         return (self.low + self.high) / 2
 

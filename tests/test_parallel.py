@@ -4,7 +4,9 @@ import signal
 import socket
 import subprocess
 import sys
+from contextlib import nullcontext
 from pathlib import Path
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -55,6 +57,16 @@ def test_a_long_job_is_shared_in_order_and_closing_it_ends_the_worker(monkeypatc
     assert next(source) <= len(seen) + 2 * parallel.AHEAD
     [(worker, _)] = {(pid, graph) for _, pid, graph in seen if pid != HERE}
     assert not psutil.pid_exists(worker)
+
+
+@pytest.mark.parametrize(("free", "workers"), [(0.5, []), (3.5, [3]), (100, [7])])
+def test_a_long_job_takes_the_cores_that_memory_allows(monkeypatch, free, workers):
+    memory, started = SimpleNamespace(available=free * parallel.WORKER_BYTES), []
+    monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
+    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
+    monkeypatch.setattr(parallel, "_pool", lambda _, size: started.append(size) or nullcontext([]))
+    assert [task for task, _, _ in stream(tasks.describe, TABLES, [1, 2], long=True)] == [1, 2]
+    assert started == workers
 
 
 def test_a_workers_error_arrives_unchanged():
