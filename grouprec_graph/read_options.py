@@ -21,7 +21,7 @@ class ReadOptions:
 
     `columns` maps a role to a header, to a position from 1 where there is no header, or to ""
     where the table has no such column. `date_format` is a pattern for `datetime.strptime`. `across`
-    is for ratings in a grid of text, and says whether its headers are "users" or "items".
+    is for ratings in a grid, and says whether its headers are "users" or "items".
     """
 
     scale: tuple[float, float] | None = None

@@ -1,6 +1,6 @@
 """What every format is turned into before it is checked: batches of columns, named by role."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -61,7 +61,7 @@ class Table:
     header: list[str] | None
     batches: Iterator[Batch]
     skipped: int = 0  # lines of text above the table
-    is_grid: bool = False  # the columns without a role hold ratings, under a user or an item
+    rated: Collection[int] = ()  # in a grid, the columns of ratings
 
 
 # PyArrow imports pandas, which takes longer than reading most files, as soon as it converts

@@ -6,7 +6,6 @@ line, and keeps Python's file objects away from PyArrow's threads, which can han
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from itertools import chain
 
@@ -19,8 +18,9 @@ from grouprec_graph import limits
 from grouprec_graph.errors import InputError, quoted
 from grouprec_graph.ids import PADDING
 from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.readers import grids
 from grouprec_graph.readers.batches import Batch, Table, to_numpy
-from grouprec_graph.readers.headers import RATINGS, Kind
+from grouprec_graph.readers.headers import Kind
 from grouprec_graph.readers.layout import Layout, recognize
 from grouprec_graph.readers.sources import Block, first_block
 
@@ -31,17 +31,15 @@ _END = "\0"
 
 def read_delimited(name: str, blocks: Iterator[Block], kind: Kind, options: ReadOptions) -> Table:
     first = first_block(name, blocks)
-    across = options.across.removesuffix("s") if options.across and kind is RATINGS else None
-    layout = recognize(name, first.text, kind, options.columns, across)
+    layout = recognize(name, first.text, kind, options.columns, grids.across(kind, options))
     *above, text = first.text.split("\n", layout.data_line)
     rest: Iterator[Block] = chain([Block(first.line + layout.data_line, text)], blocks)
     if layout.header:  # Files that were joined end to end repeat their header.
         header = above[layout.first_line]
         rest = (Block(line, _without_line(text, header)) for line, text in rest)
     skipped = sum(bool(line.strip()) for line in above[: layout.first_line])
-    return Table(
-        name, layout.roles, layout.header, _batches(name, rest, layout), skipped, bool(across)
-    )
+    rated = layout.grid.ids if layout.grid else {}
+    return Table(name, layout.roles, layout.header, _batches(name, rest, layout), skipped, rated)
 
 
 def _without_line(text: str, line: str) -> str:
@@ -59,10 +57,11 @@ def _batches(name: str, blocks: Iterator[Block], layout: Layout) -> Iterator[Bat
         rest = Block(block.line + block.text.count("\n") - open_lines if text else 0, text)
         if len(rest.text) > limits.LINE_BYTES:
             break
-        columns = {role: table.column(at).combine_chunks() for role, at in layout.roles.items()}
+        column = partial(_column, table)
+        columns = {role: column(at) for role, at in layout.roles.items()}
         place = partial(_place, name, plain, table, layout)
         batch = Batch(columns, place, decimal_comma=layout.dialect.delimiter == ";")
-        yield from _by_column(batch, table, layout.across) if layout.across else [batch]
+        yield from layout.grid.batches(batch, column) if layout.grid else [batch]
     if rest.text:
         raise InputError(
             f"{name}, line {rest.line}: a quote opens in {quoted(rest.text.partition(chr(10))[0])} "
@@ -70,14 +69,8 @@ def _batches(name: str, blocks: Iterator[Block], layout: Layout) -> Iterator[Bat
         )
 
 
-def _by_column(keys: Batch, table: pa.Table, across: dict[int, str]) -> Iterator[Batch]:
-    """A grid's ratings: a batch for each column."""
-    role = "user" if "item" in keys.columns else "item"
-    for at, name in across.items():
-        rated = replace(keys, columns={**keys.columns, "rating": table.column(at).combine_chunks()})
-        rated = rated.trimmed()
-        whose = pa.array([name] * len(rated.columns["rating"]), pa.string())
-        yield replace(rated, columns={**rated.columns, role: whose})
+def _column(table: pa.Table, at: int) -> pa.Array:
+    return table.column(at).combine_chunks()
 
 
 def _parse(name: str, block: Block, layout: Layout) -> tuple[pa.Table, int]:

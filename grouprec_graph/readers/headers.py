@@ -167,18 +167,6 @@ def by_name(
     return roles
 
 
-def across(
-    place: str, headers: Sequence[str], role: str, named: Mapping[str, str]
-) -> tuple[dict[str, int], dict[int, str]]:
-    """For a grid whose headers are users or items: the other role's column, and those headers."""
-    down = "item" if role == "user" else "user"
-    [key, *_] = candidates(headers, RATINGS, named).get(down, [0])
-    ids = {at: name for at, name in enumerate(headers) if at != key and name}
-    if not ids or len(set(ids.values())) < len(ids):
-        raise InputError(f"{place}: --across needs a different header over each {role}'s column.")
-    return {down: key}, ids
-
-
 def numbered(kind: Kind, named: Mapping[str, str]) -> dict[str, int]:
     """The columns given by position. A lone user or item is meant for another table."""
     given = {

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from grouprec_graph import limits
 from grouprec_graph.errors import InputError
 from grouprec_graph.ids import PADDING
-from grouprec_graph.readers import headers
+from grouprec_graph.readers import grids, headers
 from grouprec_graph.readers.headers import Kind
 
 SAMPLE_LINES = 200
@@ -58,7 +58,7 @@ class Layout:
     header: list[str] | None
     first_line: int  # of the header, or of the data where there is none; from 0
     data_line: int
-    across: dict[int, str] | None = None  # in a grid, the user or item of each column of ratings
+    grid: grids.Grid | None = None
 
 
 class _Row(NamedTuple):
@@ -94,9 +94,9 @@ def recognize(
         dialect, rows = Dialect(","), _rows(sample, Dialect(","))  # one column, of ids with spaces
     limits.check(f"columns in {name}", max(len(row.cells) for row in rows), COLUMNS)
     if across:
-        top = rows[_first_of_table(rows)]
-        roles, ids = headers.across(f"{name}, line {top.line + 1}", top.cells, across, named)
-        return Layout(dialect, len(top.cells), roles, top.cells, top.line, top.end, ids)
+        top = _grid_header(rows)
+        grid = grids.recognize(f"{name}, line {top.line + 1}", top.cells, across, named)
+        return Layout(dialect, len(top.cells), grid.roles, top.cells, top.line, top.end, grid)
     index = _known_header(rows, kind, named)
     if index is None:
         index = _first_of_table(rows)
@@ -201,6 +201,16 @@ def _first_of_table(rows: list[_Row]) -> int:
         if not is_comment and (len(row.filled) > 1 or width == 1):
             return index
     return 0
+
+
+def _grid_header(rows: list[_Row]) -> _Row:
+    """The table's first row, unless a longer one near it starts with a word such as "Film"."""
+    first = _first_of_table(rows)
+    for row in rows[: first + 2]:
+        is_longer = len(row.filled) > len(rows[first].filled)
+        if is_longer and headers.is_known(row.cells[0], headers.RATINGS):
+            return row
+    return rows[first]
 
 
 def _is_like_ids(row: _Row, rows: list[_Row]) -> bool:

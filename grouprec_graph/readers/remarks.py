@@ -17,10 +17,13 @@ def on_layout(kind: Kind, table: Table) -> Iterator[str]:
     if header is None:
         read = ", ".join(f"{column + 1} = {role}" for role, column in roles.items())
         yield f"{name} has no header. Its columns were read as {read}."
-    elif unused := [text for at, text in enumerate(header) if text and at not in roles.values()]:
+    elif unused := [at for at, text in enumerate(header) if text and at not in roles.values()]:
         read = ", ".join(f"{role} = {quoted(header[column])}" for role, column in roles.items())
-        rest = "ratings under" if table.is_grid else "ignored"
-        yield f"{name}: read {read}; {rest} {listed(unused)}."
+        rated = [header[at] for at in table.rated]
+        ignored = [header[at] for at in unused if at not in table.rated]
+        parts = (("ratings under", rated), ("ignored", ignored))
+        rest = "; ".join(f"{what} {listed(names)}" for what, names in parts if names)
+        yield f"{name}: read {read}; {rest}."
     if kind is TRUST and "weight" not in roles:
         yield f"{name} has no weights, so each edge has weight 1."
 

@@ -1,0 +1,109 @@
+"""Ratings in a grid, from any format: a column for each user, or one for each item."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import pyarrow as pa
+
+from grouprec_graph.errors import InputError, quoted
+from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.readers import cells
+from grouprec_graph.readers.batches import Batch, empty, is_text, matches
+from grouprec_graph.readers.headers import RATINGS, Kind, candidates, fold, is_named, listed
+
+_TOTAL = r"(?i:(grand )?totals?|sum|all|(average|avg\.?|mean|median)( rating| score)?):?"
+_DETAIL = r"(?i)year|genres?|notes|remarks|comments|timestamp|unnamed: 0"
+_NOT_RATINGS = "looks like a total or an average. Remove it, or rename it if it holds ratings."
+_LIST_COLUMNS = 10  # with more, headers such as "Reader" and "Score" may well be titles
+
+
+@dataclass(frozen=True)
+class Grid:
+    across: str  # the role that the headers play
+    key: int  # the column that holds the other role
+    ids: Mapping[int, str]  # the user or item of each column of ratings
+    unheaded: Sequence[int]
+
+    @property
+    def roles(self) -> dict[str, int]:
+        return {down(self.across): self.key}
+
+    def batches(self, keys: Batch, column: Callable[[int], pa.Array]) -> Iterator[Batch]:
+        """A batch for each column of ratings, given the rows' ids and a way to get a column."""
+
+        def under(at: int, label: str) -> Batch:
+            columns = {**keys.columns, "rating": column(at)}
+            return replace(keys, columns=columns, place=lambda row: f"{keys.place(row)}, {label}")
+
+        role, named = down(self.across), keys.trimmed()
+        if is_text(named.columns[role]):
+            named.refuse(matches(named.columns[role], _TOTAL), role, _NOT_RATINGS)
+        for at in self.unheaded:
+            stray = under(at, f"column {at + 1}").trimmed()
+            values = stray.columns["rating"]
+            found = matches(values, cells.NUMBER) if is_text(values) else ~empty(values)
+            stray.refuse(found, "rating", f"has no {self.across} above it. Add the header.")
+        for at, name in self.ids.items():
+            rated = under(at, f"column {quoted(name)}").trimmed()
+            whose = pa.array([name] * len(rated.columns["rating"]), pa.string())
+            yield replace(rated, columns={**rated.columns, self.across: whose})
+
+
+def across(kind: Kind, options: ReadOptions) -> str | None:
+    """The role of this table's headers, if it is a grid."""
+    return options.across.removesuffix("s") if options.across and kind is RATINGS else None
+
+
+def down(across: str) -> str:
+    return "item" if across == "user" else "user"
+
+
+def named_key(headers: Sequence[str], across: str, named: Mapping[str, str]) -> int | None:
+    """The column whose header says that it holds the rows' ids."""
+    role = down(across)
+    if wanted := named.get(role):
+        for at, header in enumerate(headers):
+            if is_named(header, wanted):
+                return at
+    # Under an empty corner are the ids, or row numbers with the ids next to them.
+    for width in (1, len(headers) if any(headers[:1]) else 2):
+        if found := candidates(headers[:width], RATINGS, {}).get(role):
+            return found[0]
+    return None
+
+
+def recognize(place: str, headers: Sequence[str], across: str, named: Mapping[str, str]) -> Grid:
+    """The grid under these headers. The rows' ids come first, unless a header says otherwise."""
+    roles = candidates(headers, RATINGS, {}).keys() if len(headers) <= _LIST_COLUMNS else set()
+    if roles >= {"user", "item", "rating"}:
+        raise InputError(
+            f"{place}: the columns {listed(headers)} are not a grid's. Leave out --across."
+        )
+    key = named_key(headers, across, named)
+    # An item has a name too, so that header does not tell.
+    if (
+        key is None
+        and across in candidates(headers[:1], RATINGS, {})
+        and fold(headers[0]) != "name"
+    ):
+        raise InputError(
+            f"{place}: {quoted(headers[0])} says that each row is one {across}. Use --across "
+            f"{down(across)}s, or confirm with --column {down(across)}={quoted(headers[0])}."
+        )
+    key = key or 0
+    others = {at: name for at, name in enumerate(headers) if at != key}
+    ids = {at: name for at, name in others.items() if name and not re.fullmatch(_DETAIL, name)}
+    if not ids:
+        raise InputError(f"{place}: --across needs a header over each {across}'s column.")
+    seen = set()
+    for name in ids.values():
+        if re.fullmatch(_TOTAL, name):
+            raise InputError(f"{place}: the column {quoted(name)} {_NOT_RATINGS}")
+        if name in seen:
+            raise InputError(
+                f"{place}: {quoted(name)} is over two columns. "
+                f"--across needs a different header over each {across}'s column."
+            )
+        seen.add(name)
+    return Grid(across, key, ids, [at for at, name in others.items() if at and not name])
