@@ -1,8 +1,6 @@
 """Checks tables from any source, and joins them into one `Tables`."""
 
-import re
 from collections import Counter
-from collections.abc import Iterator
 from typing import Self
 
 import numpy as np
@@ -11,7 +9,6 @@ from numpy.typing import NDArray
 
 from grouprec_graph import limits
 from grouprec_graph.errors import InputError, quoted
-from grouprec_graph.ids import PADDING
 from grouprec_graph.read_options import ReadOptions
 from grouprec_graph.readers import cells, remarks
 from grouprec_graph.readers.batches import Batch, Table
@@ -126,7 +123,7 @@ class Builder:
             self._described.add(item)
             if title:
                 self._titles[item] = title
-            if split := tuple(dict.fromkeys(_tags(text or ""))):
+            if split := cells.tags(text or ""):
                 self._tags[item] = split
 
     def _add_groups(self, batch: Batch) -> None:
@@ -184,14 +181,22 @@ class Builder:
         return scale
 
     def _refuse_outlier(self, ratings: Ratings, scale: Scale) -> None:
-        """One 45 typed for 4.5 must not set the scale."""
-        top = ratings.value == scale.high
-        second = ratings.value.max(initial=scale.low, where=~top)
-        if len(ratings) >= 20 and top.sum() == 1 and 0 < 4 * second < scale.high and second <= 10:
+        """A 45 typed for 4.5, or a 99 that stands for no answer, must not set the scale."""
+        values = ratings.value
+        far = (values < -10) | (values > 10)
+        if not far.any():
+            far = values == scale.high
+        count = int(far.sum())
+        if len(values) < 20 or count > max(3, len(values) // 100):
+            return
+        low = values.min(initial=scale.high, where=~far)
+        high = values.max(initial=scale.low, where=~far)
+        if 0 < 4 * high < abs(values[far]).min():
+            which = "one rating is" if count == 1 else f"{count} ratings are as far out as"
             raise InputError(
-                f"{self._tables[RATINGS.name].name}: one rating is {scale.high:g}, and the others "
-                f"end at {second:g}. Correct it; --scale {scale.low:g} {second:g} finds its line. "
-                "If it is right, give the scale with --scale."
+                f"{self._tables[RATINGS.name].name}: {which} {max(values[far], key=abs):g}, and "
+                f"the others run from {low:g} to {high:g}. For a slip, --scale {low:g} {high:g} "
+                "finds the line. Otherwise give the whole scale with --scale."
             )
 
     def _finish_trust(self) -> Trust:
@@ -203,8 +208,3 @@ class Builder:
         self._counts["edges of distrust or zero trust dropped"] = int((distrust & ~own).sum())
         keep = ~own & ~distrust
         return Trust(edges.user[keep], edges.item[keep], edges.value[keep])
-
-
-def _tags(text: str) -> Iterator[str]:
-    tags = (tag.strip(PADDING) for tag in re.split(r"\|" if "|" in text else "[,;]", text))
-    return (tag for tag in tags if tag and tag != "(no genres listed)")

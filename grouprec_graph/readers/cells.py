@@ -1,5 +1,9 @@
 """Checks a batch's columns of ids, numbers and text."""
 
+import json
+import re
+from contextlib import suppress
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -7,12 +11,17 @@ from numpy.typing import NDArray
 
 from grouprec_graph import limits
 from grouprec_graph.errors import LimitError
+from grouprec_graph.ids import PADDING
 from grouprec_graph.readers.batches import Batch, empty, is_text, matches, take, to_mask, to_numpy
 
 NUMBER = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?"
 MISSING = (
     r"(?i)|na|n/a|#n/a|null|none|-|\\N"  # how people, R, Excel and databases write an empty number
 )
+_STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
+_LIST = re.compile(rf"\[\s*(?:(?:{_STRING})[\s,]*)*\]")
+# Up to a comma, but not one within brackets or in a number such as 1,000.
+_TAG = re.compile(r"(?:\([^()]*\)|(?<=\d),(?=000)|[^,\uff0c\u3001])+")
 
 
 def ids(batch: Batch, role: str) -> pa.Array:
@@ -70,6 +79,29 @@ def texts(batch: Batch, role: str, limit: int) -> list[str | None]:
         return [None] * len(column)
     cells = _limited(batch, role, text, limit).to_pylist()
     return [None if gap else cell for cell, gap in zip(cells, empty(column).tolist(), strict=True)]
+
+
+def tags(text: str) -> tuple[str, ...]:
+    """The tags in a cell, once each.
+
+    >>> tags("Toys (big, red), Games"), tags("['Kids, Family', 'Drama']")
+    (('Toys (big, red)', 'Games'), ('Kids, Family', 'Drama'))
+    """
+    if _LIST.fullmatch(text):
+        parts = [_unquoted(string) for string in re.findall(_STRING, text)]
+    elif "|" in text or ";" in text:
+        parts = text.split("|" if "|" in text else ";")
+    else:
+        parts = _TAG.findall(text)
+    found = (part.strip(PADDING) for part in parts)
+    return tuple(dict.fromkeys(tag for tag in found if tag and tag != "(no genres listed)"))
+
+
+def _unquoted(string: str) -> str:
+    """A string as JSON or Python writes it in a list."""
+    with suppress(ValueError):  # not JSON, or half a surrogate pair
+        return str(json.loads(string)).encode().decode()
+    return string[1:-1].replace("\\'", "'")
 
 
 def is_number(column: pa.Array) -> bool:

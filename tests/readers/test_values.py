@@ -172,3 +172,34 @@ def test_clean_id_has_a_limit():
 def test_bad_options_are_named(options, name):
     with pytest.raises(InputError, match=name):
         ReadOptions(**options)
+
+
+@pytest.mark.parametrize(
+    ("cell", "tags"),
+    [
+        ("['Kids, Family', \"Children's\"]", ("Kids, Family", "Children's")),
+        ('["Caf\\u00e9","Drama"]', ("Café", "Drama")),
+        ("[]", None),
+        ("Toys (big, red), 1,000 pieces", ("Toys (big, red)", "1,000 pieces")),
+        ("Clothing, Shoes; Red", ("Clothing, Shoes", "Red")),
+        ("喜剧\uff0c爱情、动作", ("喜剧", "爱情", "动作")),
+    ],
+)
+def test_a_tag_keeps_its_own_commas(write, cell, tags):
+    items = pd.DataFrame({"item": ["1"], "title": ["Up"], "tags": [cell]})
+    assert read_files(None, items=write(items.to_csv(index=False))).tags.get("1") == tags
+
+
+@pytest.mark.parametrize(
+    ("slips", "message"),
+    [([35, 45], "2 ratings are as far out as 45"), ([-99], "one rating is -99")],
+)
+def test_a_few_far_ratings_do_not_set_the_scale(slips, message):
+    def read(values):
+        return read_frames(pd.DataFrame({"user": range(len(values)), "item": 1, "rating": values}))
+
+    stars = [1, 2, 3, 4, 5] * 5
+    with pytest.raises(InputError, match=f"{message}, and the others run from 1 to 5"):
+        read(stars + slips)
+    assert read([*stars, 12, 45]).scale.high == 45  # a long tail, as of play counts
+    assert read(stars + [100] * 10).scale.high == 100
