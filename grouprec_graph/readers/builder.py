@@ -143,7 +143,7 @@ class Builder:
         table = self._tables.get(RATINGS.name)
         if table and not len(ratings) and not self._scale:
             raise InputError(f"{table.name} holds no ratings. To start with none, give --scale.")
-        if table and "rating" not in table.roles:
+        if table and "rating" not in table.roles and not table.rated:
             if self._scale not in (None, LIKES):
                 raise InputError(
                     f"{table.name} has no rating column, so it holds likes, which do not fit the "

@@ -6,6 +6,7 @@ import pytest
 
 from grouprec_graph import InputError
 from grouprec_graph.readers import ReadOptions, read_files, read_frames
+from grouprec_graph.scale import Scale
 from tests.readers.views import content
 
 GRID = "Our club;;\n\nFilm;Zoë M;ben\nUp;4,5;\n;;\nHeat (1995);-;2\nAlien;1;3\n"
@@ -52,6 +53,11 @@ def test_a_grid_is_read_either_way_around_but_only_when_asked(read):
 )
 def test_the_ids_and_the_ratings_are_found(read, text):
     assert rated(read(text, across="items")) == {("ana", "Up"): 4, ("ana", "Reader"): 2}
+
+
+def test_a_grid_holds_ratings_not_likes(read):
+    assert read(GRID, across="users").scale == Scale(1, 4.5)
+    assert read(GRID, across="users", scale=(0, 5)).scale == Scale(0, 5)
 
 
 def test_a_year_is_not_a_user(read):
@@ -103,6 +109,7 @@ def test_a_grid_is_the_same_in_every_format(write, frame, index, across):
         read_files(write(frame.to_parquet()), options=options),
     ):
         assert content(tables) == content(text)
+        assert tables.scale == text.scale == Scale(1, 4.5)
         assert tables.report.counts == text.report.counts
 
 
