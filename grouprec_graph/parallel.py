@@ -1,4 +1,8 @@
-"""Many tasks on one dataset: in this process, on the other cores too, or on a Dask cluster."""
+"""Many tasks on one dataset: in this process, on the other cores too, or on a Dask cluster.
+
+Starting a worker waits until it has imported this module and read its data. So this module imports
+little, the data travels as bytes, and a thread does the waiting.
+"""
 
 from __future__ import annotations
 
@@ -125,10 +129,10 @@ def _with_workers(
 ) -> Generator[Answer, None, None]:
     """Each task goes to a worker that is up and has room, or else is done here."""
     begun: deque[futures.Future[Answer]] = deque()
-    with _pool(dataset, others) as workers:
+    with _pool(dataset, others, begun) as (pool, is_up):
         for task in tasks:
-            if free := next(filter(_Worker.has_room, workers), None):
-                begun.append(free.give(_in_worker, function, task))
+            if is_up() and sum(not one.done() for one in begun) < QUEUED * others:
+                begun.append(pool.submit(_in_worker, function, task))
             else:
                 here: futures.Future[Answer] = futures.Future()
                 try:
@@ -142,52 +146,38 @@ def _with_workers(
             yield begun.popleft().result()
 
 
-class _Worker:
-    """One process, with an executor of its own so that all start at once and hold nobody up."""
-
-    def __init__(self, dataset: bytes) -> None:
-        from joblib.externals import loky  # it never reruns `__main__`
-
-        threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-        self._executor = loky.ProcessPoolExecutor(
-            1, initializer=_start_worker, initargs=(os.getpid(),), env=threads
-        )
-        self._given: list[futures.Future[Any]] = []
-        self._ready = self.give(_take_dataset, dataset)
-
-    def give(self, function: Callable[..., Answer], *arguments: Any) -> futures.Future[Answer]:
-        self._given.append(self._executor.submit(function, *arguments))
-        return self._given[-1]
-
-    def has_room(self) -> bool:
-        if not self._ready.done():
-            return False
-        self._ready.result()
-        self._given = [one for one in self._given if not one.done()]
-        return len(self._given) < QUEUED
-
-    def stop(self) -> None:
-        # Loky prints a traceback if it is stopped before it has picked up every task.
-        while not all(one.running() or one.done() for one in self._given):
-            time.sleep(0.001)
-        self._executor.shutdown(kill_workers=True)
-
-
 @contextmanager
-def _pool(dataset: _Dataset, size: int) -> Iterator[list[_Worker]]:
-    workers, packed = [], pickle.dumps(dataset)
+def _pool(
+    dataset: _Dataset, size: int, begun: Iterable[futures.Future[Any]]
+) -> Iterator[tuple[Any, Callable[[], bool]]]:
+    """Worker processes, and a test of whether one is up. Loky never reruns `__main__`."""
+    from joblib.externals import loky
+
+    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    pool = loky.ProcessPoolExecutor(
+        size,
+        initializer=_start_worker,
+        initargs=(pickle.dumps(dataset), os.getpid()),
+        env=one_thread,
+    )
+
+    def start() -> Any:
+        with _interrupts_held():
+            return pool.submit(os.getpid)
+
     try:
-        with ExitStack() as stack:
-            with _interrupts_held():
-                for _ in range(size):
-                    workers.append(_Worker(packed))
-                    stack.callback(workers[-1].stop)
-            del packed
-            yield workers
-    except futures.BrokenExecutor as error:
+        with futures.ThreadPoolExecutor(1) as starter:
+            starting = starter.submit(start)
+            yield pool, lambda: starting.done() and starting.result().done()
+    except loky.BrokenProcessPool as error:
         raise UnavailableError(
             "A worker process died, perhaps for lack of memory. Try again with --workers 1."
         ) from error
+    finally:
+        # Loky prints a traceback if it is stopped before it has picked up every task.
+        while not all(one.running() or one.done() for one in begun):
+            time.sleep(0.001)
+        pool.shutdown(kill_workers=True)
 
 
 @contextmanager
@@ -206,14 +196,11 @@ def _interrupts_held() -> Iterator[None]:
 _worker_graph: MemoryGraph
 
 
-def _start_worker(parent: int) -> None:
+def _start_worker(dataset: bytes, parent: int) -> None:
+    global _worker_graph
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     gc.set_threshold(100_000)
-
-
-def _take_dataset(dataset: bytes) -> None:
-    global _worker_graph
     _worker_graph = pickle.loads(dataset).graph
 
 

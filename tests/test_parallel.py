@@ -1,9 +1,11 @@
+import dataclasses
 import itertools
 import os
 import signal
 import socket
 import subprocess
 import sys
+import threading
 from contextlib import nullcontext
 from pathlib import Path
 from types import SimpleNamespace
@@ -16,6 +18,7 @@ from grouprec_graph.errors import InputError, NotFoundError, UnavailableError
 from grouprec_graph.memory import MemoryGraph
 from grouprec_graph.parallel import stream
 from tests import parallel_tasks as tasks
+from tests.local_db.support import wait_until
 
 ROOT = Path(__file__).parent.parent
 ENVIRONMENT = {"PYTHONPATH": str(ROOT)}
@@ -23,6 +26,7 @@ TABLES, HERE, PLENTY = tasks.tables(), os.getpid(), 3000
 UNGUARDED = """
 import os
 from grouprec_graph.parallel import stream
+from tests.local_db.support import wait_until
 from tests import parallel_tasks as tasks
 
 print("script", flush=True)
@@ -64,9 +68,19 @@ def test_a_long_job_takes_the_cores_that_memory_allows(monkeypatch, free, worker
     memory, started = SimpleNamespace(available=free * parallel.WORKER_BYTES), []
     monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
     monkeypatch.setattr("joblib.cpu_count", lambda: 8)
-    monkeypatch.setattr(parallel, "_pool", lambda _, size: started.append(size) or nullcontext([]))
+    never_up = nullcontext((None, lambda: False))
+    monkeypatch.setattr(parallel, "_pool", lambda _, size, __: started.append(size) or never_up)
     assert [task for task, _, _ in stream(tasks.describe, TABLES, [1, 2], long=True)] == [1, 2]
     assert started == workers
+
+
+def test_a_job_that_ends_before_its_workers_are_up_leaves_no_thread():
+    large, before = (
+        dataclasses.replace(TABLES, titles={"x": "long" * 100_000}),
+        threading.active_count(),
+    )
+    assert len(list(stream(tasks.describe, large, [1], workers=3))) == 1
+    wait_until(lambda: threading.active_count() <= before)
 
 
 def test_a_workers_error_arrives_unchanged():
