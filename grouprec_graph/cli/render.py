@@ -3,6 +3,7 @@
 import csv
 import io
 import json
+import os
 import shutil
 import sys
 import textwrap
@@ -69,14 +70,20 @@ def _cell(value: object) -> str:
     return "-" if value is None else visible(str(value))
 
 
+def _wrapped(text: str, room: int) -> list[str]:
+    text = visible(text)
+    return [text] if len(text) <= room else textwrap.wrap(text, room, break_on_hyphens=False)
+
+
 def tables(sections: Iterable[Section]) -> None:
     terminal = sys.stdout.isatty()
     room = shutil.get_terminal_size().columns if terminal else PIPED_WIDTH
-    bold = partial(typer.style, bold=True) if terminal else str
+    bold = partial(typer.style, bold=True) if terminal and os.getenv("TERM") != "dumb" else str
+    rule = "─" if sys.stdout.encoding.lower().startswith("utf") else "-"
     for at, section in enumerate(sections):
         lines = [""] * bool(at)
         if section.title:
-            lines.append(bold(visible(section.title)))
+            lines += map(bold, _wrapped(section.title, room))
         if section.rows:
             left = [
                 any(map(isinstance, cells, repeat(str)))
@@ -86,10 +93,10 @@ def tables(sections: Iterable[Section]) -> None:
                 [*map(visible, section.columns)],
                 *([*map(_cell, row)] for row in section.rows),
             ]
-            heading, *rest = table.lines(cells, left, room)
+            heading, *rest = table.lines(cells, left, room, rule)
             lines += *map(bold, heading), *chain.from_iterable(rest)
         if section.note:
-            lines += textwrap.wrap(visible(section.note), min(room, 100), break_on_hyphens=False)
+            lines += _wrapped(section.note, min(room, 100))
         if lines:
             typer.echo("\n".join(lines), sys.stdout)
 

@@ -9,7 +9,9 @@ from rich.cells import cell_len
 GAP = "  "
 
 
-def lines(rows: Sequence[Sequence[str]], left: Sequence[bool], room: int) -> list[list[str]]:
+def lines(
+    rows: Sequence[Sequence[str]], left: Sequence[bool], room: int, rule: str = "─"
+) -> list[list[str]]:
     """The lines of each row, with a rule after the first. Where `room` runs out, cells fold.
 
     >>> lines([["#", "Title"], ["1", "The Long Goodbye"]], [False, True], 12)
@@ -30,7 +32,7 @@ def lines(rows: Sequence[Sequence[str]], left: Sequence[bool], room: int) -> lis
         drawn = [[line(row)] for row in rows]
     else:
         drawn = [[*map(line, zip_longest(*map(_fold, row, widths), fillvalue=""))] for row in rows]
-    return [drawn[0], ["─" * (sum(widths) + gaps)], *drawn[1:]]
+    return [drawn[0], [rule * (sum(widths) + gaps)], *drawn[1:]]
 
 
 def _measure(cells: Sequence[str]) -> Callable[[str], int]:
