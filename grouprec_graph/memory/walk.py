@@ -67,9 +67,10 @@ def closeness(
             if not crowded:
                 met[count] = run[at]
                 count += np.uint64(before == 0)
-    for rater in range(len(start) * crowded):
-        met[count] = rater
-        count += np.uint64(overlap[rater] > 0)
+    if crowded:
+        for rater in range(len(start)):
+            met[count] = rater
+            count += np.uint64(overlap[rater] > 0)
     found, kept = np.empty(count, np.int64), np.uint64(0)
     for at in range(count):
         ratings = stop[met[at]] - start[met[at]]

@@ -126,13 +126,17 @@ class Connection:
 
     def replies(self, queries: Sequence[Query], latest: bool = False) -> list[Reply]:
         """Reads that run side by side. For more than one, hold the `spare` connections."""
+        access = neo4j.WRITE_ACCESS if latest else neo4j.READ_ACCESS
         with ExitStack() as stack:
-            access = neo4j.WRITE_ACCESS if latest else neo4j.READ_ACCESS
-            sessions = [stack.enter_context(self.session(access)) for _ in queries]
+
+            def ask() -> list[Reply]:
+                sessions = [stack.enter_context(self.session(access)) for _ in queries]
+                return self._replies(sessions, queries)
+
             try:
-                return self._replies(sessions, queries)
+                return ask()
             except _LOST:  # a pooled connection may be from before a restart
-                return self._replies(sessions, queries)
+                return ask()
 
     def _replies(self, sessions: list[neo4j.Session], queries: Sequence[Query]) -> list[Reply]:
         pairs = zip(sessions, queries, strict=True)

@@ -58,7 +58,7 @@ class Neo4jGraph:
 
     def _linked(self, members: list[str], neighbors: int) -> Iterable[Record]:
         """The rows of candidate neighbors and of trusted raters, on two cores where that can be."""
-        name = "candidate_neighbors" + "+trusted_raters" * (self.summary.trust > 0)
+        name = "candidate_neighbors+trusted_raters" if self.summary.trust else "candidate_neighbors"
         given = {"group": members, "neighbors": neighbors, "generation": self.header.generation}
         given |= {"walk": WALK, "heavy": HEAVY, "contacts": CONTACTS}
         if not (self._together and neighbors and len(members) > 1):
@@ -69,7 +69,7 @@ class Neo4jGraph:
     def circle(self, members: Sequence[str], neighbors: int) -> Circle:
         near, contacts = {}, {}
         for member, profile, *links in self._linked(list(members), neighbors):
-            if profile is None:
+            if profile is None:  # a row of trusted raters
                 contacts[member] = links
             else:
                 near[member] = profile, *links
