@@ -1,7 +1,8 @@
 """Lists for many groups at once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from typing import Any
 
 from grouprec_graph.errors import GroupRecError, quoted
 from grouprec_graph.evenings import Party
@@ -19,18 +20,17 @@ def recommend(graph: Graph, party: Party, options: Options) -> Recommendation:
     return answer
 
 
-def recommend_each(graph: Graph, task: tuple[Sequence[Party], Options]) -> list[Recommendation]:
+def recommend_each(
+    graph: Graph, task: tuple[Sequence[Party], Options, Callable[[Recommendation], Any] | None]
+) -> list[Any]:
     """A weight applies in the groups that its member is in."""
-    parties, options = task
+    parties, options, convert = task
     answers = []
     for party in parties:
         own = {user: weight for user, weight in options.weights.items() if user in party.members}
+        chosen = replace(options, weights=own) if options.weights else options
         try:
-            answers.append(
-                recommend(
-                    graph, party, replace(options, weights=own) if options.weights else options
-                )
-            )
+            answers.append(recommend(graph, party, chosen))
         except GroupRecError as error:
             raise type(error)(f"Group {quoted(party.name or '')}: {error}") from None
-    return answers
+    return list(map(convert, answers)) if convert else answers

@@ -113,7 +113,7 @@ def _locally(
 def _room(tables: Tables) -> int:
     """How many workers the other cores can run, and the free memory can hold."""
     import psutil
-    from joblib import cpu_count
+    from loky import cpu_count
 
     text = sum(map(len, filter(None, tables.ratings.review or ())))
     each = WORKER_BYTES + RATING_BYTES * len(tables.ratings) + TEXT_BYTES * text
@@ -151,7 +151,7 @@ def _pool(
     dataset: _Dataset, size: int, begun: Iterable[futures.Future[Any]]
 ) -> Iterator[tuple[Any, Callable[[], bool]]]:
     """Worker processes, and a test of whether one is up. Loky never reruns `__main__`."""
-    from joblib.externals import loky
+    import loky
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     pool = loky.ProcessPoolExecutor(

@@ -4,7 +4,7 @@ import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Self, TypeVar
+from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 import numpy as np
 
@@ -44,6 +44,7 @@ if TYPE_CHECKING:
     from grouprec_graph.store.replica import Replica
 
 T = TypeVar("T")
+Groups = Mapping[Any, Iterable[Id]]  # members, by the name of their group
 FEW_GROUPS = 20  # up to this many are asked of Neo4j one by one; more are worth a copy
 
 
@@ -166,16 +167,30 @@ class Recommender(Writer):
         party, chosen = self._party(members, group, absent), Options.of(given | {"n": n})
         return self._read(lambda graph: batches.recommend(graph, party, chosen), chosen)
 
+    @overload
+    def recommend_groups(
+        self, groups: Groups, n: int = 10, *, convert: Callable[[Recommendation], T], **given: Any
+    ) -> Iterator[T]: ...
+
+    @overload
+    def recommend_groups(
+        self, groups: Groups, n: int = 10, *, convert: None = None, **given: Any
+    ) -> Iterator[Recommendation]: ...
+
     def recommend_groups(
         self,
-        groups: Mapping[Any, Iterable[Id]],
+        groups: Groups,
         n: int = 10,
         *,
         workers: int | None = None,
         scheduler: str | None = None,
+        convert: Callable[[Recommendation], Any] | None = None,
         **given: Any,
-    ) -> Iterator[Recommendation]:
-        """A list for each named group, in order, on all cores or on a Dask `scheduler`."""
+    ) -> Iterator[Any]:
+        """A list for each named group, in order, on all cores or on a Dask `scheduler`.
+
+        `convert` turns each list into what is yielded, in the process that made the list.
+        """
         from grouprec_graph import parallel
 
         chosen = Options.of(given | {"n": n})
@@ -184,14 +199,14 @@ class Recommender(Writer):
         for user in chosen.weights.keys() - everyone:
             raise InputError(f"{quoted(user)} has a weight but is in none of the groups.")
         if len(parties) <= FEW_GROUPS and not scheduler:
-            task = parties, chosen
+            task = parties, chosen, convert
             return iter(self._read(lambda graph: batches.recommend_each(graph, task), chosen))
         tables = self._tables(text=METHODS[chosen.method].needs_text)
         for user in sorted(everyone.difference(tables.users)):  # before any list is given out
             name = next(party.name for party in parties if user in party.members)
             raise not_found("user", user, tables.users, f", named in group {quoted(name or '')}")
         starts = range(0, len(parties), batches.CHUNK)
-        tasks = [(parties[at : at + batches.CHUNK], chosen) for at in starts]
+        tasks = [(parties[at : at + batches.CHUNK], chosen, convert) for at in starts]
         graph = self._source.graph if isinstance(self._source, InMemory) else None
         where: dict[str, Any] = {"graph": graph, "workers": workers, "scheduler": scheduler}
         where |= {"name": self.dataset, "long": len(parties) >= batches.MANY}

@@ -49,7 +49,7 @@ def test_a_small_job_stays_here_and_uses_the_callers_graph(monkeypatch):
 
 def test_a_long_job_is_shared_in_order_and_closing_it_ends_the_worker(monkeypatch):
     monkeypatch.setattr(parallel, "WORTH_WORKERS", 0.05)
-    monkeypatch.setattr("joblib.cpu_count", lambda: 2)
+    monkeypatch.setattr("loky.cpu_count", lambda: 2)
     source, seen = itertools.count(), []
     answers = stream(tasks.whereabouts, TABLES, source)
     for answer in itertools.islice(answers, PLENTY):
@@ -67,7 +67,7 @@ def test_a_long_job_is_shared_in_order_and_closing_it_ends_the_worker(monkeypatc
 def test_a_long_job_takes_the_cores_that_memory_allows(monkeypatch, free, workers):
     memory, started = SimpleNamespace(available=free * parallel.WORKER_BYTES), []
     monkeypatch.setattr(psutil, "virtual_memory", lambda: memory)
-    monkeypatch.setattr("joblib.cpu_count", lambda: 8)
+    monkeypatch.setattr("loky.cpu_count", lambda: 8)
     never_up = nullcontext((None, lambda: False))
     monkeypatch.setattr(parallel, "_pool", lambda _, size, __: started.append(size) or never_up)
     assert [task for task, _, _ in stream(tasks.describe, TABLES, [1, 2], long=True)] == [1, 2]

@@ -1,8 +1,8 @@
 """The commands that ask."""
 
-import json
-import textwrap
-from collections.abc import Iterable, Iterator
+import sys
+from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -21,13 +21,11 @@ from grouprec_graph.cli.shared import (
 )
 from grouprec_graph.cli.terminal import Bars, note
 from grouprec_graph.errors import InputError
-from grouprec_graph.safe_text import visible
 from grouprec_graph.sections import Section
 
 if TYPE_CHECKING:
     from grouprec_graph.results import Recommendation, Result
 
-LIST_COLUMNS = ("group", "rank", "item", "title", "score", "rating")
 MOST_NOTES = 10
 Groups = Annotated[
     Path | None, option(metavar="FILE", help="group,user: with --ratings, where --group looks.")
@@ -39,11 +37,6 @@ def notes(lines: list[str]) -> None:
         note(line)
     if len(lines) > MOST_NOTES:
         note(f"And {len(lines) - MOST_NOTES} more notes, which --format json shows.")
-
-
-def _list_rows(answer: "Recommendation") -> Iterator[tuple[Any, ...]]:
-    group = " ".join(answer.members) if answer.group is None else answer.group
-    return ((group, one.rank, one.item, one.title, one.score, one.rating) for one in answer.items)
 
 
 def _rows(results: Iterable["Result"], *columns: str) -> list[list[Any]]:
@@ -66,7 +59,7 @@ def recommend(
     form: FormatOption = Format.table,
 ) -> None:
     """List the best items for a group, with reasons."""
-    from grouprec_graph.cli import views
+    from grouprec_graph.cli import lists, views
 
     if groups and listing.group is None:
         if users or listing.absent:
@@ -77,7 +70,7 @@ def recommend(
     with source.open(_with_files(groups, source)) as recommender:
         answer = recommender.recommend(users or (), **listing.keywords())
     render.show(
-        form, answer.to_dict(), views.recommendation(answer), [LIST_COLUMNS, *_list_rows(answer)]
+        form, answer.to_dict(), views.recommendation(answer), [lists.COLUMNS, *lists.rows(answer)]
     )
     return notes(answer.notes)
 
@@ -94,24 +87,22 @@ def _recommend_all(
     file: Path, listing: Listing, source: Source, form: Format, **where: Any
 ) -> None:
     """Each list is printed as soon as it is made. The JSON is an array, one group a line."""
-    from grouprec_graph.cli import views
+    from grouprec_graph.cli import lists
     from grouprec_graph.readers import read_groups
 
+    convert: Callable[[Recommendation], str] = partial(lists.as_table, render.screen())
+    first = between = last = ""
+    if form == Format.csv:
+        convert, first = lists.as_csv, ",".join(lists.COLUMNS) + "\n"
+    elif form == Format.json:
+        convert, first, between, last = lists.as_json, "[", ",\n ", "]\n"
     groups = read_groups(file, source.options())
     with source.open(file) as recommender, Bars().task("Recommending", len(groups)) as advance:
-        answers = recommender.recommend_groups(groups, **where, **listing.keywords())
-        for at, answer in enumerate(answers):
-            if form == Format.csv:
-                render.write_csv([*[LIST_COLUMNS] * (not at), *_list_rows(answer)])
-            elif form == Format.json:
-                last = at == len(groups) - 1
-                print(
-                    " " if at else "[", json.dumps(answer.to_dict()), "]" if last else ",", sep=""
-                )
-            else:
-                render.tables(views.recommendation(answer))
-                print(*map(textwrap.fill, map(visible, answer.notes)), "", sep="\n")
+        texts = recommender.recommend_groups(groups, convert=convert, **where, **listing.keywords())
+        for at, text in enumerate(texts):
+            sys.stdout.write((between if at else first) + text)
             advance(1)
+        sys.stdout.write(last)
 
 
 def predict(

@@ -1,28 +1,21 @@
 """Results on stdout, as tables, JSON or CSV."""
 
-import csv
-import io
 import json
 import os
 import shutil
 import sys
-import textwrap
 from collections.abc import Iterable, Sequence
-from functools import partial
-from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
 
 import typer
 
-from grouprec_graph.cli import table
+from grouprec_graph.cli import text
 from grouprec_graph.cli.shared import Format
-from grouprec_graph.safe_text import csv_cell, visible
+from grouprec_graph.safe_text import visible
 from grouprec_graph.sections import Section
 
 if TYPE_CHECKING:
     from grouprec_graph.results import Change
-
-PIPED_WIDTH = 200
 
 
 def show(
@@ -44,61 +37,21 @@ def show(
 
 
 def write_csv(rows: Iterable[Sequence[Any]]) -> None:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows(map(csv_cell, row) for row in rows)
-    sys.stdout.write(text.getvalue())
+    sys.stdout.write(text.as_csv(rows))
 
 
-def number(value: float) -> str:
-    """Three significant digits, without exponents.
-
-    >>> number(1234.5), number(3.14159), number(0.0123456), number(0.0)
-    ('1,234', '3.14', '0.0123', '0')
-    """
-    if abs(value) >= 100 or abs(value) < 5e-7:
-        return f"{value + 0:,.0f}".replace("-0", "0")
-    return f"{value:.6f}" if abs(value) < 1e-4 else f"{value:#.3g}".rstrip(".")
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, str):
-        return visible(value)
-    if isinstance(value, float):
-        return number(value)
-    if isinstance(value, int) and not isinstance(value, bool):
-        return f"{value:,}"
-    return "-" if value is None else visible(str(value))
-
-
-def _wrapped(text: str, room: int) -> list[str]:
-    text = visible(text)
-    return [text] if len(text) <= room else textwrap.wrap(text, room, break_on_hyphens=False)
+def screen() -> text.Screen:
+    if not sys.stdout.isatty():
+        return text.Screen()
+    bold = "{}" if os.getenv("TERM") == "dumb" else typer.style("{}", bold=True)
+    rule = "─" if sys.stdout.encoding.lower().startswith("utf") else "-"
+    return text.Screen(shutil.get_terminal_size().columns, bold, rule)
 
 
 def tables(sections: Iterable[Section]) -> None:
-    terminal = sys.stdout.isatty()
-    room = shutil.get_terminal_size().columns if terminal else PIPED_WIDTH
-    bold = partial(typer.style, bold=True) if terminal and os.getenv("TERM") != "dumb" else str
-    rule = "─" if sys.stdout.encoding.lower().startswith("utf") else "-"
-    for at, section in enumerate(sections):
-        lines = [""] * bool(at)
-        if section.title:
-            lines += map(bold, _wrapped(section.title, room))
-        if section.rows:
-            left = [
-                any(map(isinstance, cells, repeat(str)))
-                for cells in zip(*section.rows, strict=True)
-            ]
-            cells = [
-                [*map(visible, section.columns)],
-                *([*map(_cell, row)] for row in section.rows),
-            ]
-            heading, *rest = table.lines(cells, left, room, rule)
-            lines += *map(bold, heading), *chain.from_iterable(rest)
-        if section.note:
-            lines += _wrapped(section.note, min(room, 100))
-        if lines:
-            typer.echo("\n".join(lines), sys.stdout)
+    typer.echo(
+        "".join(f"{line}\n" for line in text.lines(sections, screen())), sys.stdout, nl=False
+    )
 
 
 def changed(change: "Change", form: Format) -> None:
@@ -115,7 +68,7 @@ def record(data: dict[str, Any], form: Format) -> None:
     cells = {name: _flat(value) for name, value in data.items()}
     if form == Format.table:
         for name, value in cells.items():
-            print(f"{name:<{max(map(len, cells)) + 2}}{_cell(value)}")
+            print(f"{name:<{max(map(len, cells)) + 2}}{text.cell(value)}")
     else:
         show(form, data, [], [list(cells), list(cells.values())])
 

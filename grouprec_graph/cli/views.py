@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from grouprec_graph.cli.render import number
+from grouprec_graph.cli.text import number
 from grouprec_graph.results import (
     ItemExplanation,
     Link,

@@ -53,7 +53,6 @@ class MemoryGraph:
             self._count(items[at : at + _CHUNK], values[at : at + _CHUNK], 1)
         owner = np.arange(len(users), dtype=np.uint32).repeat(profiles.stop - profiles.start)
         self._raters = Ragged(catalog.raters, owner[items.argsort()])
-        self._means = means(*self._everyone.arrays)
         self._contacts = Ragged(*self._contact_rows(trust))
         ends = np.append(trust.truster, trust.trustee)
         self._ties = np.bincount(ends, minlength=len(users)).astype(np.float64)
@@ -88,6 +87,10 @@ class MemoryGraph:
         user, other = np.divmod(pairs, max(users, 1))
         order = np.lexsort((self._order.rank[other], -got, -given, user))
         return np.bincount(user, minlength=users), other[order], given[order], got[order]
+
+    @cached_property
+    def _means(self) -> Floats:
+        return means(*self._everyone.arrays)
 
     def _people(self, rows: Ints) -> People:
         profiles = self._profiles
@@ -236,11 +239,11 @@ class MemoryGraph:
             self._catalog.put(item)
         for user in people.ids():
             if user not in self._order.position:
+                self._ties, self._means = np.append(self._ties, 0), np.append(self._means, 0)
                 self._users.append(user)
                 self._order.add(user)
                 self._profiles.add_row()
                 self._contacts.add_row()
-                self._ties, self._means = np.append(self._ties, 0), np.append(self._means, 0)
                 self.__dict__.pop("_lots", None)
         rows = self._rows(people.ids())
         self._means[rows] = means(*people.arrays)

@@ -247,6 +247,13 @@ def test_an_unknown_id_is_not_taken_for_a_title():
             rec.item_id(name)
 
 
+@pytest.mark.parametrize("count", [2, 30])
+def test_a_batch_yields_what_convert_makes(rec, count):
+    groups = {f"g{at}": [f"a{at}", f"b{at}"] for at in range(count)}
+    made = rec.recommend_groups(groups, convert=lambda answer: (answer.group, answer.members))
+    assert dict(made) == groups
+
+
 def test_a_batch_equals_single_answers(rec):
     groups = {f"g{at}": [f"a{at}", f"b{at}"] for at in range(30)}
     answers = list(rec.recommend_groups(groups, n=3, weights={"a1": 5}))
