@@ -1,7 +1,7 @@
 """The ASGI application."""
 
 import inspect
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable, Coroutine
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from fastapi import FastAPI, Request, Response
+from fastapi.routing import APIRoute
 from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
@@ -37,6 +38,13 @@ _FAILURES: dict[int | str, dict[str, Any]] = {
 @dataclass
 class Health:
     status: Literal["ok", "unavailable"]
+
+
+class _Direct(APIRoute):
+    """A route that reads its own fields, and so can skip FastAPI's work on each request."""
+
+    def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
+        return self.endpoint
 
 
 def create_app(recommender: Recommender, token: str) -> ASGIApp:
@@ -83,9 +91,10 @@ def _add_operation(app: FastAPI, operation: Operation, dispatcher: Dispatcher) -
             body = await dispatcher.read_copy(call)
         return Response(body, media_type=JSON)
 
-    app.add_api_route(
+    app.router.add_api_route(
         operation.path,
         endpoint,
+        route_class_override=_Direct,
         methods=[operation.verb],
         operation_id=operation.call.__name__,
         summary=operation.summary,

@@ -17,6 +17,7 @@ Call = Callable[[Recommender], bytes]
 
 PATIENCE = 0.5  # seconds of waiting for a call, between pings
 PING_SECONDS = 2.5
+FULL_ROUND = 64  # with this many questions waiting, a round begins at once
 READ_SECONDS = 60.0  # the longest wait for an answer, even while Neo4j answers pings
 
 
@@ -50,6 +51,7 @@ class Dispatcher:
         one would be slower, since this thread and the copy's would keep trading the GIL.
         """
         while self._waiting:
+            await self._let_in()
             taken, self._waiting = self._waiting, {}
             calls = {answer: call for answer, call in taken.items() if not answer.cancelled()}
             try:
@@ -64,6 +66,14 @@ class Dispatcher:
                     answer.set_exception(outcome)
                 else:
                     answer.set_result(outcome)
+
+    async def _let_in(self) -> None:
+        """Requests that have already reached a socket join this round, and share its check."""
+        seen = 0
+        while seen < len(self._waiting) < FULL_ROUND:
+            seen = len(self._waiting)
+            await asyncio.sleep(0)  # the loop reads the sockets
+            await asyncio.sleep(0)  # and runs their requests up to `read_copy`
 
     def _round(self, calls: list[Call]) -> list[bytes | Exception]:
         current = self._recommender.caught_up()
