@@ -4,6 +4,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 import pyarrow as pa
@@ -81,12 +82,12 @@ def on_neo4j() -> None:
         line = [COMMAND, "load", "files", "--ratings", file, "--dataset", f"bench-{size}"]
         row(f"{size:,}", *process(line))
     data, moved = read_files(file), [0]
-    read = Connection.read
+    replies = Connection.replies
 
-    def counting(self, name, /, **parameters):  # type: ignore[no-untyped-def]
-        rows = read(self, name, **parameters)
-        moved[0] += _packed_ratings(rows)
-        return rows
+    def counting(*given, **named):  # type: ignore[no-untyped-def]
+        found = replies(*given, **named)
+        moved[0] += _packed_ratings([reply.rows for reply in found])
+        return found
 
     print()
     header("On 2,000,000 ratings in Neo4j", "ms", "Share of the ratings moved")
@@ -103,9 +104,10 @@ def on_neo4j() -> None:
             ),
         }.items():
             ms = typical(question, groups(data, 21))
-            Connection.read, moved[0] = counting, 0  # type: ignore[method-assign]
-            typical(question, groups(data, 5))
-            Connection.read = read  # type: ignore[method-assign]
+            moved[0] = 0
+            with patch.object(Connection, "replies", counting):
+                typical(question, groups(data, 5))
+            assert moved[0], "The count misses the way in which profiles are read."
             row(label, ms, f"{moved[0] / 5 / len(data.ratings):.1%}")
         rate = typical(lambda group: recommender.rate(group[0], HUB, 4), groups(data, 21))
         row("`rate` the hub", rate, "")

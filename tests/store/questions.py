@@ -35,6 +35,7 @@ class ById:
             "facts": sorted(facts),
             "others": self.people(circle.others),
             "links": [part.tolist() for part in (circle.bounds, circle.trusts, circle.trusted)],
+            "figures": [part.tolist() for part in (circle.own_mean, circle.mean, circle.ties)],
         }
 
 
