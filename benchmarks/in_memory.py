@@ -1,9 +1,9 @@
 """The routes that need no database, beside LensKit. Each side gets the same fresh groups."""
 
 import json
-from collections import deque
+from collections import defaultdict, deque
 from functools import partial
-from statistics import mean, median
+from statistics import median
 
 from benchmarks.common import (
     COMMAND,
@@ -48,17 +48,23 @@ def batch() -> None:
         asked, file = groups(tables(name), 10_000), WORK / "groups.csv"
         lines = (f"{at},{user}\n" for at, group in enumerate(asked) for user in group)
         file.write_text("group,user\n" + "".join(lines))
-        theirs = len(asked) * mean(peer("user_knn.py", plain_csv(name), asked))
         data = [part for pair in zip(("--ratings", "--trust"), paths(name)) for part in pair]  # noqa: B905
-        for form in ("csv", "json", "table"):
-            line = [COMMAND, "recommend", *data, "--groups", file, "--format", form]
-            ours = median(process(line)[0] for _ in range(ROUNDS))
-            row(name, f"command, {form}", ours, theirs, theirs / ours)
+        line = [COMMAND, "recommend", *data, "--groups", file, "--format"]
         recommender = Recommender.from_tables(tables(name))
         recommender.recommend(asked[0])
-        answers = recommender.recommend_groups(dict(enumerate(asked)))
-        ours = seconds(partial(deque, answers, 0))
-        row(name, "library", ours, theirs, theirs / ours)
+        ours: dict[str, list[float]] = defaultdict(list)
+        theirs = []
+        for _ in range(ROUNDS):
+            theirs.append(sum(peer("user_knn.py", plain_csv(name), asked)))
+            for form in ("table", "csv", "json"):
+                ours[f"command, {form}"].append(process([*line, form])[0])
+            ours["library"].append(seconds(partial(_each, recommender, asked)))
+        for route, times in ours.items():
+            row(name, route, median(times), median(theirs), median(theirs) / median(times))
+
+
+def _each(recommender: Recommender, asked: list[list[str]]) -> None:
+    deque(recommender.recommend_groups(dict(enumerate(asked))), 0)
 
 
 def first_answer() -> None:
