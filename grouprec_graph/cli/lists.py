@@ -24,5 +24,5 @@ def as_json(answer: Recommendation) -> str:
 
 
 def as_table(screen: text.Screen, answer: Recommendation) -> str:
-    notes = (line for note in answer.notes for line in text.wrapped(note, min(screen.width, 100)))
+    notes = (line for note in answer.notes for line in text.note(note, screen))
     return "\n".join([*text.lines(views.recommendation(answer), screen), *notes, "", ""])

@@ -47,9 +47,13 @@ def cell(value: object) -> str:
     return "-" if value is None else visible(str(value))
 
 
-def wrapped(text: str, room: int) -> list[str]:
+def _wrapped(text: str, room: int) -> list[str]:
     text = visible(text)
     return [text] if len(text) <= room else textwrap.wrap(text, room, break_on_hyphens=False)
+
+
+def note(text: str, screen: Screen) -> list[str]:
+    return _wrapped(text, min(screen.width, 100))
 
 
 def lines(sections: Iterable[Section], screen: Screen) -> Iterator[str]:
@@ -57,7 +61,7 @@ def lines(sections: Iterable[Section], screen: Screen) -> Iterator[str]:
         if at:
             yield ""
         if section.title:
-            yield from map(screen.bold.format, wrapped(section.title, screen.width))
+            yield from map(screen.bold.format, _wrapped(section.title, screen.width))
         if section.rows:
             columns = zip(*section.rows, strict=True)
             left = [any(map(isinstance, cells, repeat(str))) for cells in columns]
@@ -65,4 +69,4 @@ def lines(sections: Iterable[Section], screen: Screen) -> Iterator[str]:
             heading, *rest = table.lines(rows, left, screen.width, screen.rule)
             yield from chain(map(screen.bold.format, heading), *rest)
         if section.note:
-            yield from wrapped(section.note, min(screen.width, 100))
+            yield from note(section.note, screen)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
-from itertools import accumulate, pairwise
+from itertools import accumulate
 from typing import TYPE_CHECKING, Literal
 
 import numpy as np
@@ -28,7 +28,7 @@ from grouprec_graph.graph import (
 from grouprec_graph.means import means
 from grouprec_graph.memory.catalog import Catalog, Item, Order
 from grouprec_graph.memory.ragged import Ragged
-from grouprec_graph.memory.walk import DIVISORS, closeness, histories, links, rarest, ratings_of
+from grouprec_graph.memory.walk import DIVISORS, closeness, links, rarest, ratings_of
 from grouprec_graph.tables import Tables, Trust
 
 if TYPE_CHECKING:
@@ -105,11 +105,10 @@ class MemoryGraph:
 
     def circle(self, members: Sequence[str], neighbors: int) -> Circle:
         rows, catalog, contacts = self._rows(members), self._catalog, self._contacts
-        found = histories(rows, *self._everyone.arrays, catalog.raters, catalog.total)
-        ends, items, values, counts, totals = found
-        own = People(self._users, rows, ends[:-1], ends[1:], items, values)
-        runs = [slice(*run) for run in pairwise(ends.tolist())]
-        near = [self._nearest(items[run], counts[run], rows, neighbors) for run in runs]
+        own = self._people(rows).packed()
+        counts, totals = catalog.raters.take(own.item), catalog.total.take(own.item)
+        runs = map(slice, own.start.tolist(), own.stop.tolist())
+        near = [self._nearest(own.item[run], counts[run], rows, neighbors) for run in runs]
         ends = np.array([*accumulate(map(len, near), initial=0)])
         who, given, got = contacts.columns
         known = contacts.start, contacts.stop, who, given, got, self._ties, CONTACTS

@@ -1,7 +1,6 @@
 """The compiled loops that follow rating edges in memory."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from grouprec_graph.arrays import Floats, Ints
 from grouprec_graph.compiling import compiled
@@ -10,25 +9,6 @@ from grouprec_graph.graph import HEAVY
 RANK = 2**31 - 1
 _SIZES = np.arange(HEAVY + 1.0)
 DIVISORS = np.sqrt(_SIZES * np.sqrt(_SIZES))  # n^¾, for each number of ratings n
-
-
-@compiled
-def histories(
-    rows: Ints, start: Ints, stop: Ints, item: Ints, value: Floats, raters: Ints, total: Floats
-) -> tuple[NDArray[np.int64], NDArray[np.uint32], Floats, Ints, Floats]:
-    """These rows' ratings, end to end: bounds, items, values, and the items' counts and sums."""
-    bounds = np.zeros(len(rows) + 1, np.int64)
-    for at, row in enumerate(rows):
-        bounds[at + 1] = bounds[at] + stop[row] - start[row]
-    size, count = bounds[-1], 0
-    items, values = np.empty(size, np.uint32), np.empty(size)
-    counts, totals = np.empty(size, np.int64), np.empty(size)
-    for row in rows:
-        for entry in range(start[row], stop[row]):
-            items[count], values[count] = item[entry], value[entry]
-            counts[count], totals[count] = raters[item[entry]], total[item[entry]]
-            count += 1
-    return bounds, items, values, counts, totals
 
 
 def rarest(items: Ints, raters: Ints, rank: Ints, edges: int) -> Ints:

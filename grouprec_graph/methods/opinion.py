@@ -5,7 +5,7 @@ Steps 2 to 7 of GRITrust (Fang et al., 2018; reconstructed), which `blend` share
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio
 from grouprec_graph.compiling import compiled
 from grouprec_graph.graph import Items
 from grouprec_graph.methods import balance
@@ -130,14 +130,6 @@ def _mix(core: Floats, outside: Floats, balance: Floats) -> tuple[Floats, Floats
     return pull, rating
 
 
-@compiled
-def _item_means(total: Floats, raters: Ints) -> Floats:
-    means = np.empty(len(total))
-    for column in range(len(total)):
-        means[column] = total[column] / raters[column] if raters[column] else np.nan
-    return means
-
-
 def _balance(rule: str, predictions: Floats, poll: Poll, items: Items) -> Floats:
     if rule == "lvd":
         return balance.lambda_via_disagreement(predictions)
@@ -145,7 +137,7 @@ def _balance(rule: str, predictions: Floats, poll: Poll, items: Items) -> Floats
     if rule == "lvtp-mid":
         standard = np.full(len(items.key), scale.midpoint)
     elif rule == "lvtp-mean":
-        standard = _item_means(items.total, items.raters)
+        standard = ratio(items.total, items.raters)
     else:
         standard = poll.graph.medians(items.key)
     return balance.lambda_via_two_parties(predictions, standard, scale.span)

@@ -49,9 +49,7 @@ def served(relevance: Floats, listed: Ints) -> Floats:
     >>> served(np.array([[1.0, 0.5], [0.2, 0.8]]), np.array([0]))
     array([1.  , 0.25])
     """
-    ascending = relevance.copy()
-    ascending.sort()
-    return _served(relevance, ascending, listed, _discounts(len(listed)))
+    return _served(relevance, np.sort(relevance), listed, _discounts(len(listed)))
 
 
 @compiled
