@@ -17,10 +17,10 @@ from typing import Any
 import numpy as np
 
 from grouprec_graph import Database
-from grouprec_graph.address import Address
-from grouprec_graph.local_db import LocalServer
+from grouprec_graph.core.address import Address
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.readers import read_files
-from grouprec_graph.tables import Tables
+from grouprec_graph.runtime.local_db import LocalServer
 
 SHARED = Path(os.environ.get("GROUPREC_GRAPH_SHARED", "../shared")).resolve()
 COMMAND = str(Path(sys.executable).with_name("grouprec-graph"))

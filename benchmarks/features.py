@@ -18,7 +18,7 @@ from benchmarks.common import (
     typical,
 )
 from grouprec_graph import Recommender
-from grouprec_graph.registry import STRATEGIES
+from grouprec_graph.core.registry import STRATEGIES
 
 DATASETS = ("filmtrust", "ciao")
 SIZES = (2, 10, 200)

@@ -7,7 +7,7 @@ import numpy as np
 
 from benchmarks.common import header, row, tables
 from grouprec_graph import Recommender
-from grouprec_graph.tables import Tables
+from grouprec_graph.core.tables import Tables
 
 
 def rmse(data: Tables, seed: int) -> float:

@@ -7,9 +7,9 @@ import time
 import numpy as np
 
 from benchmarks.common import SHARED
+from grouprec_graph.core.tables import Ratings, Tables
 from grouprec_graph.readers import read_amazon
 from grouprec_graph.reviews import Dictionary, learn_and_infer
-from grouprec_graph.tables import Ratings, Tables
 
 SOURCE = "data/amazon-2014/reviews_Musical_Instruments_5.json.gz"
 REVIEWS = 280_000

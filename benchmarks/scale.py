@@ -23,7 +23,7 @@ from benchmarks.common import (
 )
 from grouprec_graph import Database, Recommender
 from grouprec_graph.readers import read_files
-from grouprec_graph.store.connection import Connection
+from grouprec_graph.store.neo4j.connection import Connection
 
 HUB, HEAVY_MEMBER, HEAVY_RATINGS = "0", "0", 5_000
 TASTES = 40

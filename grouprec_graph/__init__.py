@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from grouprec_graph.errors import (
+from grouprec_graph.core.errors import (
     ConflictError,
     GroupRecError,
     InputError,
@@ -13,8 +13,8 @@ from grouprec_graph.errors import (
 )
 
 if TYPE_CHECKING:
-    from grouprec_graph.database import Database
-    from grouprec_graph.recommender import Recommender
+    from grouprec_graph.api.database import Database
+    from grouprec_graph.api.recommender import Recommender
 
 __all__ = [
     "ConflictError",
@@ -31,5 +31,5 @@ __all__ = [
 def __getattr__(name: str) -> Any:
     """The two classes are imported on first use, which keeps `--help` quick."""
     if name in ("Database", "Recommender"):
-        return getattr(import_module(f"grouprec_graph.{name.lower()}"), name)
+        return getattr(import_module(f"grouprec_graph.api.{name.lower()}"), name)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

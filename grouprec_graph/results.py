@@ -1,10 +1,7 @@
 """What the library returns. What a method does not define is None."""
 
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any, ClassVar, Literal
-
-from grouprec_graph.errors import not_found, quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -27,7 +24,7 @@ class Result:
                 plain[name] = _plain(value)
         return plain
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         import pandas as pd
 
         whole = asdict(self)
@@ -239,13 +236,6 @@ class Group(Result):
     name: str
     members: list[str]
     history: list[Evening] = field(default_factory=list)  # oldest first
-
-    def without(self, absent: Sequence[str]) -> list[str]:
-        """The members but for these, who must all be members."""
-        for user in absent:
-            if user not in self.members:
-                raise not_found("member", user, self.members, f" in group {quoted(self.name)}")
-        return [user for user in self.members if user not in absent]
 
 
 @dataclass

@@ -11,10 +11,10 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from grouprec_graph.address import Address
-from grouprec_graph.errors import UnavailableError
-from grouprec_graph.local_db import LocalServer, jars, runtime
-from grouprec_graph.progress import SILENT
+from grouprec_graph.core.address import Address
+from grouprec_graph.core.errors import UnavailableError
+from grouprec_graph.core.progress import SILENT
+from grouprec_graph.runtime.local_db import LocalServer, jars, runtime
 
 IMAGE = f"neo4j:{jars.VERSION}-community"
 CHECKOUT_CACHE = Path(__file__).parent.parent / ".cache"

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from grouprec_graph import registry
 from grouprec_graph.cli.app import app
 from grouprec_graph.cli.demo import CLUB, TABLES
+from grouprec_graph.core import registry
 from grouprec_graph.readers import read_files
 from grouprec_graph.strategies import ratings
 from tests.cli.conftest import command, run  # noqa: F401

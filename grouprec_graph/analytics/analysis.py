@@ -13,9 +13,9 @@ from grouprec_graph.analytics.communities import Community
 from grouprec_graph.analytics.network import Network, TrustedUser
 from grouprec_graph.analytics.reach import Reach
 from grouprec_graph.analytics.utilization import Utilization
-from grouprec_graph.errors import InputError, not_found
-from grouprec_graph.sections import Section
-from grouprec_graph.tables import Tables
+from grouprec_graph.core.errors import InputError, not_found
+from grouprec_graph.core.sections import Section
+from grouprec_graph.core.tables import Tables
 
 if TYPE_CHECKING:
     import pandas as pd

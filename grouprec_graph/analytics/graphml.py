@@ -7,8 +7,8 @@ import networkx as nx
 import numpy as np
 
 from grouprec_graph.analytics.communities import partition, tie_graph
-from grouprec_graph.errors import InputError, quoted
-from grouprec_graph.tables import Tables
+from grouprec_graph.core.errors import InputError, quoted
+from grouprec_graph.core.tables import Tables
 
 # What XML forbids or may rewrite, and a backslash that would read as the start of an escape.
 _UNSAFE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]|\\(?=u[0-9a-f]{4})")

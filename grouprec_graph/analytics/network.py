@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import networkx as nx
 
 from grouprec_graph.analytics.reach import Reach, share
-from grouprec_graph.tables import Tables
+from grouprec_graph.core.tables import Tables
 
 
 @dataclass(frozen=True)

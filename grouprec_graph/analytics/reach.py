@@ -1,12 +1,13 @@
 """How far trust reaches: which items the outsiders whom a group trusts have rated."""
 
 from dataclasses import dataclass
+from typing import SupportsFloat
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from grouprec_graph.tables import Tables
+from grouprec_graph.core.tables import Tables
 
 _GROUPS_AT_ONCE = 200
 
@@ -52,6 +53,6 @@ def _marks(
     return csr_array((np.ones(len(rows), bool), at), shape=shape)
 
 
-def share(part: float, whole: float) -> float | None:
+def share(part: SupportsFloat, whole: SupportsFloat) -> float | None:
     """part / whole, or None where there is no whole."""
-    return float(part / whole) if whole else None
+    return float(part) / float(whole) if whole else None

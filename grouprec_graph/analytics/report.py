@@ -4,7 +4,7 @@ from grouprec_graph.analytics.audiences import Audience
 from grouprec_graph.analytics.communities import SUGGESTED_SIZE, Community
 from grouprec_graph.analytics.network import Network, TrustedUser
 from grouprec_graph.analytics.utilization import GROUPS, Utilization
-from grouprec_graph.sections import Section
+from grouprec_graph.core.sections import Section
 
 
 def no_trust(shape: Network) -> Section:

@@ -9,8 +9,8 @@ import io
 import os
 import sys
 
-from grouprec_graph.errors import GroupRecError
-from grouprec_graph.safe_text import visible
+from grouprec_graph.core.errors import GroupRecError
+from grouprec_graph.core.safe_text import visible
 
 
 def main() -> None:

@@ -20,8 +20,8 @@ from grouprec_graph.cli.shared import (
     option,
 )
 from grouprec_graph.cli.terminal import Bars, note
-from grouprec_graph.errors import InputError
-from grouprec_graph.sections import Section
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.sections import Section
 
 if TYPE_CHECKING:
     from grouprec_graph.results import Recommendation, Result
@@ -39,7 +39,7 @@ def notes(lines: list[str]) -> None:
         note(f"And {len(lines) - MOST_NOTES} more notes, which --format json shows.")
 
 
-def _rows(results: Iterable["Result"], *columns: str) -> list[list[Any]]:
+def _rows(results: Iterable[Result], *columns: str) -> list[list[Any]]:
     return [list(columns), *([getattr(one, name) for name in columns] for one in results)]
 
 

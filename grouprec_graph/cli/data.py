@@ -10,9 +10,9 @@ from grouprec_graph.cli.load import confirm_replace
 from grouprec_graph.cli.render import changed
 from grouprec_graph.cli.shared import Bounds, Format, FormatOption, Stored, Yes, option
 from grouprec_graph.cli.terminal import confirm
-from grouprec_graph.errors import quoted
-from grouprec_graph.safe_text import visible
-from grouprec_graph.sections import Section
+from grouprec_graph.core.errors import quoted
+from grouprec_graph.core.safe_text import visible
+from grouprec_graph.core.sections import Section
 
 Folder = Annotated[Path, Argument(metavar="DIR")]
 

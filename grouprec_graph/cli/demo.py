@@ -10,8 +10,8 @@ from grouprec_graph.cli import render
 from grouprec_graph.cli.ask import notes
 from grouprec_graph.cli.private_db import note_other_server
 from grouprec_graph.cli.terminal import Bars, note
-from grouprec_graph.errors import NotFoundError, UnavailableError
-from grouprec_graph.safe_text import visible
+from grouprec_graph.core.errors import NotFoundError, UnavailableError
+from grouprec_graph.core.safe_text import visible
 
 if TYPE_CHECKING:
     from grouprec_graph import Recommender
@@ -28,9 +28,9 @@ def demo(
 ) -> None:
     """Load a small film club, and show a list and its reasons."""
     from grouprec_graph import Database, Recommender
-    from grouprec_graph.database import DEMO
-    from grouprec_graph.local_db import LocalServer
+    from grouprec_graph.api.database import DEMO
     from grouprec_graph.readers import read_files
+    from grouprec_graph.runtime.local_db import LocalServer
 
     files = {name: CLUB / f"{name}.csv" for name in TABLES}
     tables = read_files(files["ratings"], files["trust"], files["items"], files["groups"])
@@ -58,7 +58,7 @@ def demo(
             raise NotFoundError(f"{error} `demo --replace` loads the club afresh.") from None
 
 
-def _tour(recommender: "Recommender", where: str) -> None:
+def _tour(recommender: Recommender, where: str) -> None:
     from shlex import quote
 
     from grouprec_graph.cli import views

@@ -20,8 +20,8 @@ from grouprec_graph.cli.shared import (
     option,
 )
 from grouprec_graph.cli.terminal import confirm
-from grouprec_graph.errors import quoted
-from grouprec_graph.sections import Section
+from grouprec_graph.core.errors import quoted
+from grouprec_graph.core.sections import Section
 
 Name = Annotated[str, Argument(metavar="GROUP")]
 Members = Annotated[list[str], Argument(metavar="USER...")]

@@ -21,11 +21,11 @@ from grouprec_graph.cli.shared import (
     option,
 )
 from grouprec_graph.cli.terminal import Bars, confirm, show_report
-from grouprec_graph.errors import InputError, quoted
+from grouprec_graph.core.errors import InputError, quoted
 
 if TYPE_CHECKING:
-    from grouprec_graph.read_options import ReadOptions
-    from grouprec_graph.tables import Tables
+    from grouprec_graph.core.read_options import ReadOptions
+    from grouprec_graph.core.tables import Tables
 
 
 def confirm_replace(what: str, yes: bool) -> None:
@@ -46,7 +46,7 @@ class Target(Stored):
     yes: Yes = False
     form: FormatOption = Format.table
 
-    def load(self, name: str, read: "Callable[[ReadOptions], Tables]", reading: Reading) -> None:
+    def load(self, name: str, read: Callable[[ReadOptions], Tables], reading: Reading) -> None:
         """Everything is read and checked before anything is written."""
         if self.replace and self.append:
             raise InputError("Give --replace or --append, not both.")

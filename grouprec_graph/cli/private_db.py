@@ -16,7 +16,7 @@ def note_other_server() -> None:
 
 def start() -> None:
     """Start it, and download it first if need be."""
-    from grouprec_graph.local_db import LocalServer
+    from grouprec_graph.runtime.local_db import LocalServer
 
     print(f"Running at {LocalServer().start(download=True, progress=Bars()).uri}.")
     note_other_server()
@@ -24,14 +24,14 @@ def start() -> None:
 
 def stop() -> None:
     """Stop it. Its data stays."""
-    from grouprec_graph.local_db import LocalServer
+    from grouprec_graph.runtime.local_db import LocalServer
 
     print("Stopped." if LocalServer().stop() else "It was not running.")
 
 
 def status(form: FormatOption = Format.table) -> None:
     """Say whether it runs, and where."""
-    from grouprec_graph.local_db import LocalServer
+    from grouprec_graph.runtime.local_db import LocalServer
 
     facts = asdict(LocalServer().status())
     render.record(

@@ -11,8 +11,8 @@ import typer
 
 from grouprec_graph.cli import text
 from grouprec_graph.cli.shared import Format
-from grouprec_graph.safe_text import visible
-from grouprec_graph.sections import Section
+from grouprec_graph.core.safe_text import visible
+from grouprec_graph.core.sections import Section
 
 if TYPE_CHECKING:
     from grouprec_graph.results import Change
@@ -54,7 +54,7 @@ def tables(sections: Iterable[Section]) -> None:
     )
 
 
-def changed(change: "Change", form: Format) -> None:
+def changed(change: Change, form: Format) -> None:
     """Every write says which server and dataset it changed."""
     where = f'Dataset "{change.dataset}" at {change.server}'
     if form == Format.table:

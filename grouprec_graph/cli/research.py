@@ -10,10 +10,10 @@ from typer import Argument, Option
 from grouprec_graph.cli import render
 from grouprec_graph.cli.shared import Format, FormatOption, Source, option
 from grouprec_graph.cli.terminal import Bars, note
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
 from grouprec_graph.evaluation.findings import COLUMNS, Findings
 from grouprec_graph.evaluation.options import GROUP_KINDS, SPLITS
-from grouprec_graph.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
 
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
 Out = Annotated[Path | None, option(metavar="DIR", help="Also write CSV files and plots here.")]

@@ -10,7 +10,7 @@ from typer import Option
 from grouprec_graph.cli.ask import Groups
 from grouprec_graph.cli.shared import Source
 from grouprec_graph.cli.terminal import Bars, note
-from grouprec_graph.errors import InputError, missing_extra, quoted
+from grouprec_graph.core.errors import InputError, missing_extra, quoted
 
 TOKEN = "GROUPREC_GRAPH_TOKEN"
 

@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from grouprec_graph.cli.terminal import Bars, show_cypher, show_report
-from grouprec_graph.errors import InputError, quoted
-from grouprec_graph.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES
+from grouprec_graph.core.errors import InputError, quoted
+from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES
 
 if TYPE_CHECKING:
     from grouprec_graph import Database, Recommender
-    from grouprec_graph.read_options import ReadOptions
+    from grouprec_graph.core.read_options import ReadOptions
 
 
 class Format(StrEnum):
@@ -69,8 +69,8 @@ class Reading:
         str | None, option(metavar="users|items", help="For a grid: what has a column each.")
     ] = None
 
-    def options(self) -> "ReadOptions":
-        from grouprec_graph.read_options import ReadOptions
+    def options(self) -> ReadOptions:
+        from grouprec_graph.core.read_options import ReadOptions
 
         columns = pairs("--column", "ROLE=HEADER", self.column)
         return ReadOptions(
@@ -90,7 +90,7 @@ class Stored:
         bool, Option("--show-cypher", help="Print each query and its parameters to stderr.")
     ] = False
 
-    def database(self) -> "Database":
+    def database(self) -> Database:
         import logging
 
         from grouprec_graph import Database
@@ -99,7 +99,7 @@ class Stored:
         return Database(progress=Bars(), on_query=show_cypher if self.show_cypher else None)
 
     @contextmanager
-    def connect(self, in_memory: bool = False) -> Iterator["Recommender"]:
+    def connect(self, in_memory: bool = False) -> Iterator[Recommender]:
         with self.database() as database:
             yield database.open(self.dataset, in_memory=in_memory)
 
@@ -115,7 +115,7 @@ class Source(Reading, Stored):
     items: ItemsFile = None
 
     @contextmanager
-    def open(self, groups: Path | None = None, in_memory: bool = False) -> Iterator["Recommender"]:
+    def open(self, groups: Path | None = None, in_memory: bool = False) -> Iterator[Recommender]:
         """`groups` is a file that goes with `--ratings`; `in_memory` is for a stored dataset."""
         if self.ratings is None:
             for name in ("trust", "items", "scale", "trust_scale", "date_format", "across"):

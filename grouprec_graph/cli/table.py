@@ -26,12 +26,15 @@ def lines(
         places = widths
         if _measure(cells) is not len:
             places = [w + len(cell) - cell_len(cell) for w, cell in zip(widths, cells, strict=True)]
-        return GAP.join(map(call, pads, cells, places)).rstrip()
+        return GAP.join(map(call, pads, cells, places, strict=False)).rstrip()
 
     if widths == natural:
         drawn = [[line(row)] for row in rows]
     else:
-        drawn = [[*map(line, zip_longest(*map(_fold, row, widths), fillvalue=""))] for row in rows]
+        drawn = [
+            [*map(line, zip_longest(*map(_fold, row, widths, strict=False), fillvalue=""))]
+            for row in rows
+        ]
     return [drawn[0], [rule * (sum(widths) + gaps)], *drawn[1:]]
 
 

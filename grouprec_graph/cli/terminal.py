@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
-from grouprec_graph.errors import GroupRecError
-from grouprec_graph.progress import Progress
-from grouprec_graph.safe_text import visible
+from grouprec_graph.core.errors import GroupRecError
+from grouprec_graph.core.progress import Progress
+from grouprec_graph.core.safe_text import visible
 
 if TYPE_CHECKING:
-    from grouprec_graph.tables import Report
+    from grouprec_graph.core.tables import Report
 
 QUIET_SECONDS = 5  # between lines of progress, where stderr is no terminal
 
@@ -59,7 +59,7 @@ def _lines(label: str, total: int | None) -> Callable[[int], None]:
     return advance
 
 
-def show_report(report: "Report", brief: bool = False) -> None:
+def show_report(report: Report, brief: bool = False) -> None:
     """What was read, merged, dropped and assumed. `brief` leaves out what was merely read."""
     counts = [
         f"{what}: {count:,}"

@@ -8,8 +8,8 @@ from itertools import chain, repeat
 from typing import Any, NamedTuple
 
 from grouprec_graph.cli import table
-from grouprec_graph.safe_text import csv_cell, visible
-from grouprec_graph.sections import Section
+from grouprec_graph.core.safe_text import csv_cell, visible
+from grouprec_graph.core.sections import Section
 
 
 class Screen(NamedTuple):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grouprec_graph.cli.text import number
+from grouprec_graph.core.sections import Section
 from grouprec_graph.results import (
     ItemExplanation,
     Link,
@@ -12,7 +13,6 @@ from grouprec_graph.results import (
     Recommendation,
     Term,
 )
-from grouprec_graph.sections import Section
 
 MOST_ROWS = 12  # of a long table; JSON has them all
 MOST_MEMBER_COLUMNS = 6

@@ -7,7 +7,7 @@ from typer import Argument, Option
 from grouprec_graph.cli.render import changed
 from grouprec_graph.cli.shared import Format, FormatOption, Item, New, Stored, Yes, option
 from grouprec_graph.cli.terminal import confirm
-from grouprec_graph.errors import quoted
+from grouprec_graph.core.errors import quoted
 
 User = Annotated[str, Argument(metavar="USER")]
 Truster = Annotated[str, Argument(metavar="USER", help="Who trusts.")]

@@ -8,7 +8,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from grouprec_graph.arrays import PLACES, Floats, ratio
+from grouprec_graph.core.arrays import PLACES, Floats, ratio
 from grouprec_graph.evaluation.findings import Figure
 from grouprec_graph.evaluation.metrics import Pair
 from grouprec_graph.evaluation.splits import Group
@@ -49,7 +49,7 @@ class Sample:
         """The draws of one contender's metric; all NaN where there are no groups."""
         return self._draws[key] if self._tallies else np.full(1 + RESAMPLES, np.nan)
 
-    def of_size(self, *sizes: int) -> "Sample":
+    def of_size(self, *sizes: int) -> Sample:
         kept = {group: tally for group, tally in self._tallies.items() if len(group) in sizes}
         return Sample(kept, self._seed)
 

@@ -4,7 +4,11 @@ from collections import Counter
 
 import numpy as np
 
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.options import Options
+from grouprec_graph.core.progress import SILENT, Progress
+from grouprec_graph.core.registry import METHODS, STRATEGIES
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.evaluation import groups, metrics, splits, trials
 from grouprec_graph.evaluation.bootstrap import Sample, Tally, figure
 from grouprec_graph.evaluation.findings import Evaluation, Experiment, Figure, Rows
@@ -12,10 +16,6 @@ from grouprec_graph.evaluation.metrics import DISLIKED, LEAST, NDCG, RECALL
 from grouprec_graph.evaluation.options import SIZES, EvaluationOptions
 from grouprec_graph.evaluation.splits import Truth
 from grouprec_graph.evaluation.verdict import verdict
-from grouprec_graph.options import Options
-from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.registry import METHODS, STRATEGIES
-from grouprec_graph.tables import Tables
 
 COUNT = 600
 EVERYTHING = "recommend everything"

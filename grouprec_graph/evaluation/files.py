@@ -6,10 +6,10 @@ from collections.abc import Iterable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 
-from grouprec_graph.errors import InputError, missing_extra, quoted
+from grouprec_graph.core.errors import InputError, missing_extra, quoted
+from grouprec_graph.core.progress import SILENT, Progress
+from grouprec_graph.core.safe_text import csv_cell
 from grouprec_graph.evaluation.findings import COLUMNS, Findings
-from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.safe_text import csv_cell
 
 
 def write(findings: Findings, folder: Path, progress: Progress) -> list[Path]:

@@ -5,9 +5,9 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
-from grouprec_graph.errors import not_found
-from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.sections import Section
+from grouprec_graph.core.errors import not_found
+from grouprec_graph.core.progress import SILENT, Progress
+from grouprec_graph.core.sections import Section
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -116,7 +116,7 @@ class Findings(ABC):
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         import pandas as pd
 
         return pd.DataFrame(self.records(), columns=COLUMNS)
@@ -152,11 +152,11 @@ class Claim:
     outcome: Outcome
 
     @classmethod
-    def unmeasured(cls, claim: str, why: str = "Too little data.") -> "Claim":
+    def unmeasured(cls, claim: str, why: str = "Too little data.") -> Claim:
         return cls(claim, why, "skipped")
 
     @classmethod
-    def of_gain(cls, claim: str, gain: Figure | None, words: tuple[str, str]) -> "Claim":
+    def of_gain(cls, claim: str, gain: Figure | None, words: tuple[str, str]) -> Claim:
         """For a claim that a gain is above 0. `words` follow the size of a gain, and of a loss."""
         if gain is None:
             return cls.unmeasured(claim)

@@ -6,8 +6,11 @@ import numpy as np
 
 from grouprec_graph.analytics.reach import Reach
 from grouprec_graph.analytics.utilization import binomial_estimate, trusting_share
-from grouprec_graph.arrays import Floats
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.arrays import Floats
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.progress import Progress
+from grouprec_graph.core.registry import BALANCES
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.evaluation import groups, splits, trials
 from grouprec_graph.evaluation.bootstrap import Sample, figure, percent_above
 from grouprec_graph.evaluation.findings import (
@@ -31,9 +34,6 @@ from grouprec_graph.evaluation.gritrust_trials import (
 )
 from grouprec_graph.evaluation.options import RunOptions
 from grouprec_graph.evaluation.splits import Group
-from grouprec_graph.progress import Progress
-from grouprec_graph.registry import BALANCES
-from grouprec_graph.tables import Tables
 
 HELD_OUT, COUNT, PAIRS = 0.2, 100, 10  # there are PAIRS times as many pairs
 SIZES, HELD_SIZES, LEVELS = range(3, 12), range(3, 11), (20, 40, 60, 80, 100)

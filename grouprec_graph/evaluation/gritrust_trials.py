@@ -4,17 +4,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.answers import Question
-from grouprec_graph.arrays import Flags, Floats
+from grouprec_graph.core.arrays import Flags, Floats
+from grouprec_graph.core.graph import Items
+from grouprec_graph.core.options import Options
+from grouprec_graph.core.registry import BALANCES
 from grouprec_graph.evaluation import groups, metrics
 from grouprec_graph.evaluation.bootstrap import Tally
 from grouprec_graph.evaluation.splits import Group, Split, Truth
-from grouprec_graph.graph import Items
-from grouprec_graph.memory import MemoryGraph
 from grouprec_graph.methods.opinion import Opinion, Trusted
 from grouprec_graph.methods.poll import Poll
-from grouprec_graph.options import Options
-from grouprec_graph.registry import BALANCES
+from grouprec_graph.ranking.question import Question
+from grouprec_graph.store.memory import MemoryGraph
 
 STRATEGIES = ("average", "most-pleasure")
 ITEM_MEAN, CGP, OAR = "item mean", "CGP alone", "OAR"

@@ -7,8 +7,8 @@ from itertools import cycle, islice
 import numpy as np
 from numpy.random import Generator
 
-from grouprec_graph.arrays import Flags, Floats
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.arrays import Flags, Floats
+from grouprec_graph.core.errors import InputError
 from grouprec_graph.evaluation.splits import Group, Split
 from grouprec_graph.methods.similarity import FINE, Comparison, Panel
 
@@ -92,10 +92,10 @@ def _by_taste(split: Split, eligible: Flags, sign: int, random: Generator, size:
     """Each further member is the candidate who agrees most (or least) with those so far."""
     graph, users, summary = split.graph, split.train.users, split.graph.summary
     drawn = random.choice(split.pool, min(size + CANDIDATES, len(split.pool)), replace=False)
-    close = graph.circle([users[drawn[0]]], CANDIDATES)
+    close = graph.neighborhood([users[drawn[0]]], CANDIDATES)
     near = close.others.key[: close.bounds[1]]
     rows = list(dict.fromkeys([*drawn.tolist(), *near[eligible[near]].tolist()]))
-    people = graph.circle([users[row] for row in rows], 0).members
+    people = graph.neighborhood([users[row] for row in rows], 0).members
     panel = Panel(people, people, summary, FINE)
     total, chosen = np.zeros(len(rows)), [0]
     while len(chosen) < size:

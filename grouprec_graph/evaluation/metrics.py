@@ -6,9 +6,9 @@ resample of the groups is cheap.
 
 import numpy as np
 
-from grouprec_graph.arrays import Flags, Floats, Ints
+from grouprec_graph.core.arrays import Flags, Floats, Ints
+from grouprec_graph.core.registry import STRATEGIES, load
 from grouprec_graph.evaluation.splits import Truth
-from grouprec_graph.registry import STRATEGIES, load
 from grouprec_graph.strategies.ratings import combine
 
 Pair = tuple[float, float]

@@ -8,17 +8,17 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats
+from grouprec_graph.core.arrays import Floats
+from grouprec_graph.core.options import Options
+from grouprec_graph.core.progress import Progress
+from grouprec_graph.core.registry import THRESHOLDS
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.evaluation import groups, metrics, splits, trials
 from grouprec_graph.evaluation.bootstrap import Sample, Tally, figure, percent_above
 from grouprec_graph.evaluation.comparison import EVERYTHING, judge_lists, list_experiment
 from grouprec_graph.evaluation.findings import HIGHER, MORE, Claim, Experiment, Reproduction, Rows
 from grouprec_graph.evaluation.options import RunOptions
 from grouprec_graph.evaluation.splits import Truth
-from grouprec_graph.options import Options
-from grouprec_graph.progress import Progress
-from grouprec_graph.registry import THRESHOLDS
-from grouprec_graph.tables import Tables
 
 HELD_OUT, SIZES, COUNT = 0.35, (2, 3), 250
 NEIGHBORS, HEADLINE, BY_SIZE = (40, 45, 50, 55), 50, 55

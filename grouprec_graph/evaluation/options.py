@@ -4,10 +4,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from grouprec_graph import limits
-from grouprec_graph.errors import InputError
-from grouprec_graph.options import Options, choice, finite, listed, whole
-from grouprec_graph.registry import METHODS, STRATEGIES
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.options import Options, choice, finite, listed, whole
+from grouprec_graph.core.registry import METHODS, STRATEGIES
 
 SPLITS = ("random", "time")
 GROUP_KINDS = ("random", "similar", "divergent", "trust", "own")

@@ -1,12 +1,12 @@
 """`reproduce`: a paper's experiments, on any data that has what they need."""
 
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.options import choice
+from grouprec_graph.core.progress import SILENT, Progress
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.evaluation import gritrust_paper, ngr_paper
 from grouprec_graph.evaluation.findings import Reproduction
 from grouprec_graph.evaluation.options import PAPERS, RunOptions
-from grouprec_graph.options import choice
-from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.tables import Tables
 
 
 def reproduce(

@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Picture
 
-from grouprec_graph.arrays import Floats
+from grouprec_graph.core.arrays import Floats
 from grouprec_graph.evaluation.findings import Experiment
 
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's

@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Flags, Floats, Ints, offsets, ranges, ratio
-from grouprec_graph.errors import InputError
-from grouprec_graph.memory import MemoryGraph
-from grouprec_graph.scale import Scale
-from grouprec_graph.tables import NO_TIME, Ratings, Tables
+from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints, offsets, ranges, ratio
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.scale import Scale
+from grouprec_graph.core.tables import NO_TIME, Ratings, Tables
+from grouprec_graph.store.memory import MemoryGraph
 
 Group = tuple[int, ...]  # ascending positions in `Tables.users`
 

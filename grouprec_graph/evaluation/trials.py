@@ -9,18 +9,18 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from grouprec_graph.answers import Question
-from grouprec_graph.arrays import TOLERANCE, Flags, Floats, Ints
+from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints
+from grouprec_graph.core.graph import Items
+from grouprec_graph.core.options import Options
+from grouprec_graph.core.progress import Progress
+from grouprec_graph.core.registry import METHODS
 from grouprec_graph.evaluation.options import RunOptions
 from grouprec_graph.evaluation.splits import Group, Split, Truth
-from grouprec_graph.graph import Items
-from grouprec_graph.memory import MemoryGraph
 from grouprec_graph.methods.ngr import Ngr
 from grouprec_graph.methods.virtual_user import virtual_user
-from grouprec_graph.options import Options
-from grouprec_graph.parallel import stream
-from grouprec_graph.progress import Progress
-from grouprec_graph.registry import METHODS
+from grouprec_graph.ranking.question import Question
+from grouprec_graph.runtime.parallel import stream
+from grouprec_graph.store.memory import MemoryGraph
 
 Answer = TypeVar("Answer")
 Ask = Callable[[MemoryGraph, list[str], Items], Answer]
@@ -28,7 +28,7 @@ Ask = Callable[[MemoryGraph, list[str], Items], Answer]
 CHUNK = 10  # groups in one task
 
 
-def run(
+def run[Answer](
     ask: Ask[Answer],
     split: Split,
     groups: Sequence[Group],
@@ -56,7 +56,7 @@ def run(
             advance(1)
 
 
-def _ask_each(
+def _ask_each[Answer](
     ask: Ask[Answer], graph: MemoryGraph, chunk: list[tuple[list[str], Ints]]
 ) -> list[Answer]:
     # Keys are positions among sorted ids, so `items` keeps the order of the ascending keys.
@@ -94,5 +94,5 @@ class Contest:
             ratings[label] = scored.rating
             if METHODS[options.method].needs_text and isinstance(scored, Ngr):
                 own_means[label] = float(np.mean([one.baseline for one in scored.estimates]))
-        group = virtual_user(graph.circle(members, 0).members, graph.summary.scale, None)
+        group = virtual_user(graph.neighborhood(members, 0).members, graph.summary.scale, None)
         return Answers(lists, ratings, group.mean, own_means)

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from grouprec_graph import titles
-from grouprec_graph.answers import Question
-from grouprec_graph.arrays import Floats, Ints, defined
+from grouprec_graph.core import titles
+from grouprec_graph.core.arrays import Floats, Ints, defined
 from grouprec_graph.methods.base import Method
+from grouprec_graph.ranking.question import Question
 from grouprec_graph.results import ItemExplanation, MemberView, Status, Term
 
 

@@ -4,15 +4,15 @@ import math
 
 import numpy as np
 
-from grouprec_graph import titles
-from grouprec_graph.answers import Question
-from grouprec_graph.arrays import totals
-from grouprec_graph.errors import InputError
+from grouprec_graph.core import titles
+from grouprec_graph.core.arrays import totals
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.graph import HEAVY, WALK, People
 from grouprec_graph.explain.item import with_item
-from grouprec_graph.graph import HEAVY, WALK, People
 from grouprec_graph.methods.agreement import EVIDENCE, OPPOSED
 from grouprec_graph.methods.base import Method, Standing
 from grouprec_graph.methods.neighbors import hub_size
+from grouprec_graph.ranking.question import Question
 from grouprec_graph.results import Link, NeighborExplanation, SharedItem
 
 
@@ -20,7 +20,7 @@ def explain_neighbor(question: Question, neighbor: str, item: str | None) -> Nei
     method = question.options.method
     if method == "popular":
         raise InputError('"popular" has no neighbors. It counts everyone alike.')
-    person = question.graph.circle([neighbor], 0).members
+    person = question.graph.neighborhood([neighbor], 0).members
     scored, order = question.ranking()
     columns, column = order[: question.options.n].tolist(), None
     if item is not None:
@@ -65,23 +65,23 @@ def explain_neighbor(question: Question, neighbor: str, item: str | None) -> Nei
 
 def _add_facts(scored: Method, person: People, links: list[Link]) -> None:
     """Fill in the items that they share with each member, and any trust between them."""
-    poll, circle = scored.poll, scored.poll.circle
+    poll, neighborhood = scored.poll, scored.poll.neighborhood
     keys, values = person.ratings(0)
     theirs = dict(zip(keys.tolist(), values.tolist(), strict=True))
-    items = scored.graph.items(np.intersect1d(keys, circle.members.item))
+    items = scored.graph.items(np.intersect1d(keys, neighborhood.members.item))
     named = list(zip(items.key.tolist(), items.id, items.title, strict=True))
     for at, link in enumerate(links):
-        own = dict(zip(*(part.tolist() for part in circle.members.ratings(at)), strict=True))
+        own = dict(zip(*(part.tolist() for part in neighborhood.members.ratings(at)), strict=True))
         link.shared = [
             SharedItem(item, title, own[key], theirs[key])
             for key, item, title in named
             if key in own
         ]
-    for row in circle.others.find(person.id(0)):
+    for row in neighborhood.others.find(person.id(0)):
         if poll.contact[row]:
             link = links[poll.owner[row]]
-            link.trusts = float(circle.trusts[row]) or None
-            link.trusted_by = float(circle.trusted[row]) or None
+            link.trusts = float(neighborhood.trusts[row]) or None
+            link.trusted_by = float(neighborhood.trusted[row]) or None
 
 
 def _chosen(scored: Method, standing: Standing) -> str:
@@ -138,7 +138,7 @@ def _not_chosen(scored: Method, person: People, standing: Standing, column: int 
 
 def _bounds(scored: Method) -> list[str]:
     poll = scored.poll
-    edges = totals(poll.own_owner, poll.circle.item_count, len(poll.members))
+    edges = totals(poll.own_owner, poll.neighborhood.item_count, len(poll.members))
     if not (bounded := [poll.members[at] for at in (edges > WALK).nonzero()[0].tolist()]):
         return []
     return [

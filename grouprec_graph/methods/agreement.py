@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints
-from grouprec_graph.compiling import compiled
-from grouprec_graph.graph import Circle, Summary
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import Neighborhood, Summary
 from grouprec_graph.methods.loops import overlaps, pearson
 
 # Each is a number of imagined ratings at the mean, which steadies a figure from few real ones.
@@ -19,10 +19,16 @@ class Agreement:
     The `factor` for a neighbor's weight is 1 + shrunk, or 0 for someone clearly opposed.
     """
 
-    def __init__(self, circle: Circle, summary: Summary) -> None:
-        links = circle.bounds, *circle.others.arrays, circle.mean, summary.mean, summary.keys
-        own = circle.members
-        found = _compare(own.start, own.stop, own.item, own.value, circle.own_mean, *links)
+    def __init__(self, neighborhood: Neighborhood, summary: Summary) -> None:
+        links = (
+            neighborhood.bounds,
+            *neighborhood.others.arrays,
+            neighborhood.mean,
+            summary.mean,
+            summary.keys,
+        )
+        own = neighborhood.members
+        found = _compare(own.start, own.stop, own.item, own.value, neighborhood.own_mean, *links)
         self.center, self.pearson, self.shrunk, self.factor = found
 
 

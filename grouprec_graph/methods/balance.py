@@ -5,8 +5,8 @@ Rows are members and columns are items. NaN marks a member with no prediction.
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats
-from grouprec_graph.compiling import compiled
+from grouprec_graph.core.arrays import TOLERANCE, Floats
+from grouprec_graph.core.compiling import compiled
 
 
 @compiled

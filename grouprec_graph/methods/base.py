@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.arrays import Flags, Floats, Ints, ranked
-from grouprec_graph.graph import Items, People
+from grouprec_graph.core.arrays import Flags, Floats, Ints, ranked
+from grouprec_graph.core.graph import Items, People
+from grouprec_graph.core.options import Options
 from grouprec_graph.methods.loops import table
 from grouprec_graph.methods.opinion import Opinion
 from grouprec_graph.methods.poll import NEIGHBORS, Poll
-from grouprec_graph.options import Options
 from grouprec_graph.results import Basis, Link, Term
 
 FADED = 0.05  # of the best item's squared votes
@@ -100,7 +100,7 @@ class Method(ABC):
 
     def own_ratings(self) -> Floats:
         """Members × items, with NaN where the member has not rated the item."""
-        return table(*self.poll.circle.members.arrays, self.slot, len(self.items.key))
+        return table(*self.poll.neighborhood.members.arrays, self.slot, len(self.items.key))
 
     def ratings_by(self, people: People, column: int) -> Floats:
         """Each of these people's rating of one item, or NaN."""

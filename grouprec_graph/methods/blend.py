@@ -4,16 +4,16 @@ from functools import cached_property, lru_cache
 
 import numpy as np
 
-from grouprec_graph import limits
-from grouprec_graph.arrays import Floats, Ints, defined, ratio
-from grouprec_graph.compiling import compiled
-from grouprec_graph.graph import Items, People
+from grouprec_graph.core import limits
+from grouprec_graph.core.arrays import Floats, Ints, defined, ratio
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import Items, People
+from grouprec_graph.core.options import Options
 from grouprec_graph.methods.base import Method, Standing, by_size, people, settled
 from grouprec_graph.methods.member_ratings import MemberRatings
 from grouprec_graph.methods.opinion import Opinion
 from grouprec_graph.methods.poll import NEIGHBORS, Poll
 from grouprec_graph.methods.virtual_user import virtual_user
-from grouprec_graph.options import Options
 from grouprec_graph.results import Basis, Link, Term
 from grouprec_graph.strategies.fair import fair_shares
 from grouprec_graph.strategies.ratings import average
@@ -45,7 +45,7 @@ class Blend(Method):
         self._votes = sums[0] + self._popularity
         expected, lift = model.expect(sums, items)
         self._objection = np.zeros(len(items.key))  # of those who have seen it and think it poor
-        if self.slot.take(poll.circle.members.item).max(initial=-1) >= 0:
+        if self.slot.take(poll.neighborhood.members.item).max(initial=-1) >= 0:
             own = self.own_ratings()
             member = (seen := own == own).nonzero()[0]
             expected[seen] = ratings = own[seen]
@@ -55,8 +55,10 @@ class Blend(Method):
         self._liking = np.exp(LIKING / self.scale.span * lift)
         self.relevance = poll.relevance(self._votes, items) * self._liking
 
-        circle = poll.circle
-        self.correlation = virtual_user(circle.members, self.scale, options.threshold).correlation
+        neighborhood = poll.neighborhood
+        self.correlation = virtual_user(
+            neighborhood.members, self.scale, options.threshold
+        ).correlation
         if self.scale.likes_only:
             self.rating = np.full(len(items.key), np.nan)
         else:
@@ -123,11 +125,14 @@ class Blend(Method):
 
     def terms(self, column: int) -> list[Term]:
         """Each member's part of the score, split among their voters in proportion to the votes."""
-        poll, model, others = self.poll, self._model, self.poll.circle.others
+        poll, model, others = self.poll, self._model, self.poll.neighborhood.others
         sums, _ = poll.gather(self.alone(column), 1, model.say, by_link=True)
         votes = sums[0, :, 0]
         worth = ratio(self.shares[:, column], self._votes[:, column], 0)
-        own, ratings = self.ratings_by(poll.circle.members, column), self.ratings_by(others, column)
+        own, ratings = (
+            self.ratings_by(poll.neighborhood.members, column),
+            self.ratings_by(others, column),
+        )
         terms = [
             Term(
                 "trust" if poll.contact[link] else "neighbor",
@@ -160,10 +165,12 @@ class Blend(Method):
             Link(member, correlation=int(count))
             for member, count in zip(self.members, self.correlation, strict=True)
         ]
-        for row in wide.circle.others.find(name):
+        for row in wide.neighborhood.others.find(name):
             if not wide.contact[row]:
-                links[wide.owner[row]].rank = int(row - wide.circle.bounds[2 * wide.owner[row]]) + 1
-        for row in poll.circle.others.find(name):
+                links[wide.owner[row]].rank = (
+                    int(row - wide.neighborhood.bounds[2 * wide.owner[row]]) + 1
+                )
+        for row in poll.neighborhood.others.find(name):
             link, weight = links[poll.owner[row]], float(poll.weight[row])
             link.parts["weight from trust" if poll.contact[row] else "weight from taste"] = weight
             link.parts["agreement on ratings"] = float(poll.agreement.pearson[row])

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Flags, Floats, Ints
-from grouprec_graph.compiling import compiled
+from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints
+from grouprec_graph.core.compiling import compiled
 
 HALF_VOTE = 0.6  # for a rating that is not low, yet below the person's own mean
 

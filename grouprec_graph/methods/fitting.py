@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints
-from grouprec_graph.compiling import compiled
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.core.compiling import compiled
 
 LUKEWARM = 0.6  # what a rating below one's own mean counts for, where a liked item counts 1
 PENALTY = 22.0

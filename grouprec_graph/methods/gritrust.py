@@ -5,14 +5,14 @@ from functools import cached_property
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats
-from grouprec_graph.graph import Items, People
+from grouprec_graph.core.arrays import Floats
+from grouprec_graph.core.graph import Items, People
+from grouprec_graph.core.options import Options
 from grouprec_graph.methods.base import Method, Standing, people
 from grouprec_graph.methods.neighbors import Crowd, Estimate, K, count_neighbors
 from grouprec_graph.methods.ngr import Ngr, compared
 from grouprec_graph.methods.opinion import Opinion
 from grouprec_graph.methods.poll import Poll
-from grouprec_graph.options import Options
 from grouprec_graph.results import Basis, Term
 
 

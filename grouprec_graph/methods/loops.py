@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints
-from grouprec_graph.compiling import compiled
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.core.compiling import compiled
 
 
 @compiled

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints
-from grouprec_graph.compiling import compiled
-from grouprec_graph.graph import Items
+from grouprec_graph.core.arrays import Floats, Ints
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import Items
 from grouprec_graph.methods.poll import Poll
 
 # Each is a number of imagined ratings at the mean, which steadies a figure from few real ones.
@@ -17,13 +17,17 @@ TRUSTED = 0.01  # what full trust adds to a say
 class MemberRatings:
     """p(u,i) = usual(u) + (Σ s·(r(v,i) − center(v)) + ITEM_WEIGHT·bias(i)) / (Σ s + ITEM_WEIGHT)
 
-    The sums run over the member's circle. s, a link's say, is the square of its positive, shrunk
+    The sums run over the member's neighborhood. s, a link's say, is the square of its
+    positive, shrunk
     Pearson correlation.
     """
 
     def __init__(self, poll: Poll) -> None:
-        circle, self._summary = poll.circle, poll.summary
-        own, facts = circle.members, (circle.item_total, circle.item_count, poll.summary.mean)
+        neighborhood, self._summary = poll.neighborhood, poll.summary
+        own, facts = (
+            neighborhood.members,
+            (neighborhood.item_total, neighborhood.item_count, poll.summary.mean),
+        )
         self.usual = _usual(own.start, own.stop, own.value, *facts)
         self.say = _say(poll.agreement.shrunk)
         if poll.trust is not None:

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from grouprec_graph.arrays import PLACES, Flags, Floats, Ints, distinct, ranked, ratio, totals
-from grouprec_graph.graph import Items, People, Summary
+from grouprec_graph.core.arrays import PLACES, Flags, Floats, Ints, distinct, ranked, ratio, totals
+from grouprec_graph.core.graph import Items, People, Summary
 from grouprec_graph.methods.loops import entries
 from grouprec_graph.methods.poll import Poll
 from grouprec_graph.methods.similarity import FINE, Panel
@@ -32,16 +32,16 @@ class Crowd(Panel):
         self.poll, self.hub, self.close = poll, hub, close
 
     @classmethod
-    def of(cls, poll: Poll, items: Items) -> "Crowd":
+    def of(cls, poll: Poll, items: Items) -> Crowd:
         hub, near = items.raters > hub_size(poll.summary), set[str]()
         if hub.any():
-            circle = poll.graph.circle(poll.members, max(CLOSE // len(poll.members), 1))
-            near = {*circle.others.ids(), *poll.members}
+            neighborhood = poll.graph.neighborhood(poll.members, max(CLOSE // len(poll.members), 1))
+            near = {*neighborhood.others.ids(), *poll.members}
         others = poll.graph.raters(items.key[~hub], sorted(near))
         close = np.array([name in near for name in others.ids()] if near else [], np.bool_)
-        return cls(poll, poll.circle.members, others, hub, close, FINE)
+        return cls(poll, poll.neighborhood.members, others, hub, close, FINE)
 
-    def with_values(self, members: People, others: People, steps: int) -> "Crowd":
+    def with_values(self, members: People, others: People, steps: int) -> Crowd:
         """The same people with other values for their ratings."""
         return Crowd(self.poll, members, others, self.hub, self.close, steps)
 

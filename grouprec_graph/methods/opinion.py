@@ -5,14 +5,14 @@ Steps 2 to 7 of GRITrust (Fang et al., 2018; reconstructed), which `blend` share
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio
-from grouprec_graph.compiling import compiled
-from grouprec_graph.graph import Items
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints, ratio
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import Items
+from grouprec_graph.core.options import Options
+from grouprec_graph.core.registry import STRATEGIES, load
 from grouprec_graph.methods import balance
 from grouprec_graph.methods.loops import entries
 from grouprec_graph.methods.poll import Poll
-from grouprec_graph.options import Options
-from grouprec_graph.registry import STRATEGIES, load
 from grouprec_graph.results import TrustedRating
 from grouprec_graph.strategies.ratings import combine
 
@@ -21,8 +21,8 @@ class Trusted:
     """The real ratings of some items by the outsiders whom the members trust."""
 
     def __init__(self, poll: Poll, slot: Ints, columns: int) -> None:
-        self._poll, circle = poll, poll.circle
-        links = poll.owner, circle.trusts, *circle.others.arrays
+        self._poll, neighborhood = poll, poll.neighborhood
+        links = poll.owner, neighborhood.trusts, *neighborhood.others.arrays
         found = _trusted(*links, slot, len(poll.members), columns)
         self.link, self.column, self.value = found[:3]
         # Members × items: the summed trust in those who rated the item, and their mean or NaN.
@@ -33,8 +33,8 @@ class Trusted:
         return [
             TrustedRating(
                 poll.members[poll.owner[self.link[at]]],
-                poll.circle.others.id(self.link[at]),
-                float(poll.circle.trusts[self.link[at]]),
+                poll.neighborhood.others.id(self.link[at]),
+                float(poll.neighborhood.trusts[self.link[at]]),
                 float(self.value[at]),
             )
             for at in (self.column == column).nonzero()[0]

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.arrays import Flags, Floats, Ints
-from grouprec_graph.compiling import compiled
-from grouprec_graph.graph import Graph, Items
+from grouprec_graph.core.arrays import Flags, Floats, Ints
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import Graph, Items
 from grouprec_graph.methods import counting, voices
 from grouprec_graph.methods.agreement import Agreement
 from grouprec_graph.methods.fitting import fit
@@ -30,16 +30,16 @@ class Ballots(NamedTuple):
 
 
 class Poll:
-    """The members' circle, with a weight for each link."""
+    """The members' neighborhood, with a weight for each link."""
 
     def __init__(self, graph: Graph, members: Sequence[str], neighbors: int) -> None:
         self.graph, self.members, self.neighbors = graph, members, neighbors
-        self.circle = circle = graph.circle(members, neighbors)
+        self.neighborhood = neighborhood = graph.neighborhood(members, neighbors)
         self.summary = summary = graph.summary
-        self.own_mean, self.mean = circle.own_mean, circle.mean
+        self.own_mean, self.mean = neighborhood.own_mean, neighborhood.mean
         self.norms = summary.scale.midpoint, summary.mean  # for `counting.bars`
-        self.counts = circle.members.counts
-        self.owner, self.contact = _sides(circle.bounds)  # for each link
+        self.counts = neighborhood.members.counts
+        self.owner, self.contact = _sides(neighborhood.bounds)  # for each link
 
     @cached_property
     def own_owner(self) -> Ints:
@@ -51,33 +51,35 @@ class Poll:
         """For each link that votes by trust: the trust given or got, times what trust is worth."""
         if not self.summary.trust:
             return None
-        circle, others = self.circle, self.circle.others
-        links = self.owner, circle.trusts, circle.trusted, others.start, others.stop
+        neighborhood, others = self.neighborhood, self.neighborhood.others
+        links = self.owner, neighborhood.trusts, neighborhood.trusted, others.start, others.stop
         strength, needed = voices.needed_trust(self.counts, *links, ESTABLISHED)
         worth = trust_worth(self.graph) if needed else 0
         return worth * strength if worth else None
 
     @cached_property
     def agreement(self) -> Agreement:
-        return Agreement(self.circle, self.summary)
+        return Agreement(self.neighborhood, self.summary)
 
     @cached_property
     def weight(self) -> Floats:
         """For each link: the weight of that person's votes."""
-        circle = self.circle
-        own = *circle.members.arrays, self.own_mean, circle.item_count
-        weight = fit(*own, circle.bounds, *circle.others.arrays, self.mean, self.summary.keys)
+        neighborhood = self.neighborhood
+        own = *neighborhood.members.arrays, self.own_mean, neighborhood.item_count
+        weight = fit(
+            *own, neighborhood.bounds, *neighborhood.others.arrays, self.mean, self.summary.keys
+        )
         weight *= self.agreement.factor
         if self.trust is not None:
-            links = self.owner, self.trust, circle.ties
+            links = self.owner, self.trust, neighborhood.ties
             voices.add_friends(weight, self.counts, *links, self.summary.users)
         return weight
 
     @cached_property
     def ballots(self) -> Ballots:
-        own, keys = self.circle.members, self.summary.keys
-        members = own.start, own.stop, own.item, self.circle.bounds
-        others = *self.circle.others.arrays, self.mean, self.weight
+        own, keys = self.neighborhood.members, self.summary.keys
+        members = own.start, own.stop, own.item, self.neighborhood.bounds
+        others = *self.neighborhood.others.arrays, self.mean, self.weight
         arguments = *members, *others, *self.norms, keys
         return Ballots(*counting.tally(*arguments))
 
@@ -95,7 +97,7 @@ class Poll:
         self, slot: Ints, columns: int, say: Floats, by_link: bool = False
     ) -> tuple[Floats, Ints]:
         """`counting.gather` for each member, or for each link on its own."""
-        links, others = len(self.owner), self.circle.others
+        links, others = len(self.owner), self.neighborhood.others
         owner, owners = (np.arange(links), links) if by_link else (self.owner, len(self.members))
         return counting.gather(
             owner,
@@ -107,7 +109,7 @@ class Poll:
             self.weight,
             *self.norms,
             self.contact,
-            self.circle.trusts,
+            self.neighborhood.trusts,
             self.agreement.pearson,
             say,
             self.agreement.center,
@@ -132,7 +134,7 @@ class Poll:
     @cached_property
     def bases(self) -> list[Basis]:
         """What each member's votes rest on."""
-        heard = _heard(self.circle.bounds, self.weight).tolist()
+        heard = _heard(self.neighborhood.bounds, self.weight).tolist()
         return ["ratings" if own else "trust" if trust else "popularity" for own, trust in heard]
 
 

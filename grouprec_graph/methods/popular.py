@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, ratio
-from grouprec_graph.graph import APPROVAL, Items, People
+from grouprec_graph.core.arrays import Floats, ratio
+from grouprec_graph.core.graph import APPROVAL, Items, People
+from grouprec_graph.core.options import Options
 from grouprec_graph.methods.base import Method, Standing
 from grouprec_graph.methods.poll import Poll
-from grouprec_graph.options import Options
 from grouprec_graph.results import Basis, Link, Term
 
 

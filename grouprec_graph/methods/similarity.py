@@ -4,12 +4,12 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, ratio
-from grouprec_graph.compiling import compiled
-from grouprec_graph.graph import People, Summary
-from grouprec_graph.means import means
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints, ratio
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import People, Summary
+from grouprec_graph.core.means import means
+from grouprec_graph.core.scale import Scale
 from grouprec_graph.methods.loops import overlaps, pearson
-from grouprec_graph.scale import Scale
 
 FINE = 100  # steps across the scale: enough to keep any usual scale's levels apart
 KEPT = 12  # members whose overlaps are kept, since `ngr-trust` needs each twice
@@ -63,7 +63,7 @@ class Panel:
         self.own_mean, self.mean = means(*members.arrays), means(*others.arrays)
         self._kept: dict[int, Floats] = {}
 
-    def compare(self, member: int) -> "Comparison":
+    def compare(self, member: int) -> Comparison:
         if (sums := self._kept.get(member)) is None:
             one, bounds = slice(member, member + 1), np.array([0, len(self.mean)])
             own = *self.members.rows(one).arrays, self.own_mean[one]

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints, offsets
-from grouprec_graph.compiling import compiled
-from grouprec_graph.graph import Graph, People
-from grouprec_graph.means import means
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints, offsets
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import Graph, People
+from grouprec_graph.core.means import means
 
 PAIRS = 1000
 STRANGERS = 8  # for each truster, how many other people's trustees stand for chance

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats, Ints
-from grouprec_graph.compiling import compiled
-from grouprec_graph.graph import People
-from grouprec_graph.scale import Scale
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import People
+from grouprec_graph.core.scale import Scale
 
 
 class VirtualUser(NamedTuple):

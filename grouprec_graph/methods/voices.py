@@ -5,9 +5,9 @@
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints
-from grouprec_graph.compiling import compiled
-from grouprec_graph.graph import APPROVAL
+from grouprec_graph.core.arrays import Floats, Ints
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import APPROVAL
 
 FRIEND = 0.13  # the weight of a lone trust edge's votes, before what trust is worth
 FRIEND_IN_STRANGERS = 5.0  # in a small dataset, a friend must still outweigh a few strangers

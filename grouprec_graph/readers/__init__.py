@@ -6,8 +6,8 @@ for a grid). From there every format shares `builder`, which checks the `cells` 
 merges the `pairs`.
 """
 
-from grouprec_graph.ids import clean_id
-from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.core.ids import clean_id
+from grouprec_graph.core.read_options import ReadOptions
 from grouprec_graph.readers.amazon import amazon_name, read_amazon
 from grouprec_graph.readers.files import read_files, read_frames, read_groups
 from grouprec_graph.readers.filmtrust import read_filmtrust

@@ -5,9 +5,10 @@ from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 
-from grouprec_graph.errors import InputError, not_found
-from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.read_options import FilePath, ReadOptions
+from grouprec_graph.core.errors import InputError, not_found
+from grouprec_graph.core.progress import SILENT, Progress
+from grouprec_graph.core.read_options import FilePath, ReadOptions
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.readers.amazon_lines import item_table, review_table
 from grouprec_graph.readers.batches import Table, matches
 from grouprec_graph.readers.builder import Builder
@@ -17,7 +18,6 @@ from grouprec_graph.readers.files import DEFAULTS
 from grouprec_graph.readers.headers import ITEMS, RATINGS, numbered
 from grouprec_graph.readers.sources import Source, first_block, local_path, open_source
 from grouprec_graph.readers.typed import read_parquet
-from grouprec_graph.tables import Tables
 
 PUBLISHER = "https://snap.stanford.edu/data/amazon/productGraph/categoryFiles"
 CATEGORIES = (

@@ -9,8 +9,8 @@ from collections.abc import Container, Iterator
 from functools import partial
 from typing import Any
 
-from grouprec_graph import limits
-from grouprec_graph.errors import InputError, quoted
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.readers.batches import Batch, Table
 from grouprec_graph.readers.sources import Block
 from grouprec_graph.readers.typed import from_values
@@ -62,7 +62,7 @@ def parse_record(place: str, text: str) -> Record:
                 record = ast.literal_eval(text)
         else:
             record = json.loads(text)
-    except (ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError):
+    except ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError:
         record = None
     if not isinstance(record, dict):
         raise InputError(

@@ -9,8 +9,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from grouprec_graph.errors import InputError, quoted
-from grouprec_graph.ids import PADDING
+from grouprec_graph.core.errors import InputError, quoted
+from grouprec_graph.core.ids import PADDING
 
 Mask = NDArray[np.bool_]
 
@@ -33,7 +33,7 @@ class Batch:
             shown = "" if value is None or value == "" else f" {quoted(str(value))}"
             raise error(f"{self.place(row)}: the {role}{shown} {problem}")
 
-    def trimmed(self) -> "Batch":
+    def trimmed(self) -> Batch:
         """Without the whitespace around cells, and without blank rows."""
         columns = {
             role: pc.utf8_trim(column, PADDING) if is_text(column) else column

@@ -7,17 +7,17 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from grouprec_graph import limits
-from grouprec_graph.errors import InputError, quoted
-from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import InputError, quoted
+from grouprec_graph.core.read_options import ReadOptions
+from grouprec_graph.core.scale import LIKES, Scale
+from grouprec_graph.core.tables import Ratings, Report, Tables, Trust
 from grouprec_graph.readers import cells, remarks
 from grouprec_graph.readers.batches import Batch, Table
 from grouprec_graph.readers.headers import GROUPS, ITEMS, RATINGS, TRUST, Kind
 from grouprec_graph.readers.numbering import Numbering
 from grouprec_graph.readers.pairs import Pairs
 from grouprec_graph.readers.times import times
-from grouprec_graph.scale import LIKES, Scale
-from grouprec_graph.tables import Ratings, Report, Tables, Trust
 
 _YEAR = 365 * 86_400  # seconds
 

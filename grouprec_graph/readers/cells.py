@@ -9,9 +9,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from grouprec_graph import limits
-from grouprec_graph.errors import LimitError
-from grouprec_graph.ids import PADDING
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import LimitError
+from grouprec_graph.core.ids import PADDING
 from grouprec_graph.readers.batches import Batch, empty, is_text, matches, take, to_mask, to_numpy
 
 NUMBER = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?"

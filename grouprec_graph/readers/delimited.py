@@ -14,10 +14,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from grouprec_graph import limits
-from grouprec_graph.errors import InputError, quoted
-from grouprec_graph.ids import PADDING
-from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import InputError, quoted
+from grouprec_graph.core.ids import PADDING
+from grouprec_graph.core.read_options import ReadOptions
 from grouprec_graph.readers import grids
 from grouprec_graph.readers.batches import Batch, Table, to_numpy
 from grouprec_graph.readers.headers import Kind

@@ -8,10 +8,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-from grouprec_graph import limits
-from grouprec_graph.errors import UnavailableError
-from grouprec_graph.fetching import cause
-from grouprec_graph.progress import Progress
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import UnavailableError
+from grouprec_graph.core.progress import Progress
+from grouprec_graph.runtime.fetching import cause
 
 _CHUNK_BYTES = 2**16
 
@@ -20,7 +20,7 @@ def download(publisher: str, name: str, progress: Progress, sha256: str | None =
     """The cached copy of `publisher/name`. A file with no known checksum must be whole gzip."""
     import pooch
 
-    from grouprec_graph.local_db.files import default_cache
+    from grouprec_graph.runtime.local_db.files import default_cache
 
     def fetch(url: str, target: str, _: object) -> None:
         progress.note(f"Downloading {name} into {folder}.")

@@ -2,15 +2,15 @@
 
 from typing import TYPE_CHECKING
 
-from grouprec_graph.errors import InputError
-from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.read_options import FilePath, ReadOptions
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.progress import SILENT, Progress
+from grouprec_graph.core.read_options import FilePath, ReadOptions
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.readers.builder import Builder
 from grouprec_graph.readers.delimited import read_delimited
 from grouprec_graph.readers.headers import GROUPS, KINDS, Kind
 from grouprec_graph.readers.sources import open_source
 from grouprec_graph.readers.typed import read_frame, read_parquet
-from grouprec_graph.tables import Tables
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -35,10 +35,10 @@ def read_files(
 
 
 def read_frames(
-    ratings: "pd.DataFrame | None",
-    trust: "pd.DataFrame | None" = None,
-    items: "pd.DataFrame | None" = None,
-    groups: "pd.DataFrame | None" = None,
+    ratings: pd.DataFrame | None,
+    trust: pd.DataFrame | None = None,
+    items: pd.DataFrame | None = None,
+    groups: pd.DataFrame | None = None,
     options: ReadOptions = DEFAULTS,
 ) -> Tables:
     """Check DataFrames by the same rules as files."""

@@ -3,13 +3,13 @@
 import zipfile
 from pathlib import Path
 
-from grouprec_graph.errors import InputError
-from grouprec_graph.progress import SILENT, Progress
-from grouprec_graph.read_options import FilePath, ReadOptions
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.progress import SILENT, Progress
+from grouprec_graph.core.read_options import FilePath, ReadOptions
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.readers.downloads import download
 from grouprec_graph.readers.files import read_files
 from grouprec_graph.readers.sources import local_path
-from grouprec_graph.tables import Tables
 
 PUBLISHER = "https://guoguibing.github.io/librec/datasets"
 SHA256 = "de4a55cb4ae26f663d88e9ad1ba1fae2d0d6d7a7499e37dc5245bab470c2d13c"

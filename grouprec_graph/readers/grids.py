@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import pyarrow as pa
 
-from grouprec_graph.errors import InputError, quoted
-from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.core.errors import InputError, quoted
+from grouprec_graph.core.read_options import ReadOptions
 from grouprec_graph.readers import cells
 from grouprec_graph.readers.batches import Batch, empty, is_text, matches
 from grouprec_graph.readers.headers import RATINGS, Kind, candidates, fold, is_named, listed

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from grouprec_graph.errors import InputError, quoted
+from grouprec_graph.core.errors import InputError, quoted
 
 # For each role, the headers that mean it, in tiers: one of an earlier tier wins.
 Names = tuple[frozenset[str], ...]

@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
-from grouprec_graph import limits
-from grouprec_graph.errors import InputError
-from grouprec_graph.ids import PADDING
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.ids import PADDING
 from grouprec_graph.readers import grids, headers
 from grouprec_graph.readers.headers import Kind
 

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from grouprec_graph.core.tables import NO_TIME, Ratings
 from grouprec_graph.readers.numbering import Codes, latest_of_each_pair
-from grouprec_graph.tables import NO_TIME, Ratings
 
 
 @dataclass

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator, Mapping
 
-from grouprec_graph.errors import InputError, quoted
+from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.readers.batches import Table
 from grouprec_graph.readers.headers import KINDS, TRUST, Kind, is_named, listed
 

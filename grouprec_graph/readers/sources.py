@@ -11,10 +11,10 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import IO, NamedTuple, cast
 
-from grouprec_graph import limits
-from grouprec_graph.errors import InputError, LimitError, quoted
-from grouprec_graph.progress import Progress
-from grouprec_graph.read_options import FilePath
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import InputError, LimitError, quoted
+from grouprec_graph.core.progress import Progress
+from grouprec_graph.core.read_options import FilePath
 
 BLOCK_CHARACTERS = 2**20
 # Real tables unpack to a few dozen times their size at most. A bomb is caught by its ratio

@@ -9,10 +9,10 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from grouprec_graph.errors import quoted
+from grouprec_graph.core.errors import quoted
+from grouprec_graph.core.tables import NO_TIME
 from grouprec_graph.readers.batches import Batch, empty, is_text, matches, take, to_numpy
 from grouprec_graph.readers.cells import MISSING, is_number
-from grouprec_graph.tables import NO_TIME
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _FIRST, _LAST = -62_135_596_800_000, 253_402_300_799_999  # the years 1 and 9999

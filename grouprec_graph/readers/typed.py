@@ -11,9 +11,9 @@ from uuid import UUID
 import numpy as np
 import pyarrow as pa
 
-from grouprec_graph.errors import InputError
-from grouprec_graph.ids import PADDING
-from grouprec_graph.read_options import ReadOptions
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.ids import PADDING
+from grouprec_graph.core.read_options import ReadOptions
 from grouprec_graph.readers import cells, grids, headers
 from grouprec_graph.readers.batches import Batch, Table, empty, is_text, matches
 from grouprec_graph.readers.headers import Kind
@@ -71,7 +71,7 @@ def read_parquet(source: Source, kind: Kind, options: ReadOptions) -> Table:
     return Table(source.name, roles, header, batches())
 
 
-def read_frame(frame: "pd.DataFrame", kind: Kind, options: ReadOptions) -> Table:
+def read_frame(frame: pd.DataFrame, kind: Kind, options: ReadOptions) -> Table:
     import pandas as pd
 
     def batches() -> Iterator[Batch]:
@@ -117,7 +117,7 @@ def from_values(values: Sequence[object], role: str, place: Callable[[int], str]
     return pa.array([text(row, value) for row, value in enumerate(values)], pa.string())
 
 
-def _series(values: "pd.Series", role: str, place: Callable[[int], str]) -> pa.Array:
+def _series(values: pd.Series, role: str, place: Callable[[int], str]) -> pa.Array:
     import pandas as pd
 
     # PyArrow guesses one type for objects, and would take True for 1.0.
@@ -127,7 +127,7 @@ def _series(values: "pd.Series", role: str, place: Callable[[int], str]) -> pa.A
     return from_values(values.astype(object).where(values.notna(), None).tolist(), role, place)
 
 
-def _frame_grid(name: str, frame: "pd.DataFrame", across: str, options: ReadOptions) -> Table:
+def _frame_grid(name: str, frame: pd.DataFrame, across: str, options: ReadOptions) -> Table:
     def column(at: int, role: str) -> pa.Array:
         values = frame.iloc[:, at - 1] if at else frame.index.to_series()
         return _series(values, role, partial(_row, name, 0))

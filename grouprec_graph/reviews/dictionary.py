@@ -8,10 +8,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.scale import Scale
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.reviews.features import Features, Vocabulary
-from grouprec_graph.scale import Scale
-from grouprec_graph.tables import Tables
 
 _FIRST_LINE = b"grouprec-graph dictionary 1"
 
@@ -102,7 +102,7 @@ class Dictionary:
         return body + _checksum(body)
 
     @classmethod
-    def from_bytes(cls, data: bytes) -> "Dictionary":
+    def from_bytes(cls, data: bytes) -> Dictionary:
         """The inverse of `to_bytes`."""
         try:
             return cls._parse(data)
@@ -113,7 +113,7 @@ class Dictionary:
             ) from error
 
     @classmethod
-    def _parse(cls, data: bytes) -> "Dictionary":
+    def _parse(cls, data: bytes) -> Dictionary:
         first_line, line, rest = data[:-4].split(b"\n", 2)
         if first_line != _FIRST_LINE or data[-4:] != _checksum(data[:-4]):
             raise ValueError("wrong format or checksum")

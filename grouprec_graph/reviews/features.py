@@ -57,7 +57,7 @@ class Vocabulary:
         self._pair_keys, self._pair_terms = np.array(sorted(pairs.items()), np.int64).T.copy()
 
     @classmethod
-    def choose(cls, texts: Sequence[str]) -> "Vocabulary":
+    def choose(cls, texts: Sequence[str]) -> Vocabulary:
         """The terms that most reviews use, two at least, judged on an evenly spaced sample."""
         sample = texts[:: 1 + sum(map(len, texts)) // SAMPLE_CHARACTERS]
         reviews_with: Counter[str] = Counter()

@@ -5,10 +5,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from grouprec_graph.progress import SILENT, Progress
+from grouprec_graph.core.progress import SILENT, Progress
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.reviews.dictionary import Dictionary
 from grouprec_graph.reviews.features import Features, Vocabulary
-from grouprec_graph.tables import Tables
 
 FOLDS = 5
 FEWEST_REVIEWS = 20  # for a fold to learn from

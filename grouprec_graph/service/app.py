@@ -14,8 +14,8 @@ from pydantic_core import to_json
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp
 
-from grouprec_graph.errors import GroupRecError
-from grouprec_graph.recommender import Recommender
+from grouprec_graph.api.recommender import Recommender
+from grouprec_graph.core.errors import GroupRecError
 from grouprec_graph.service import failures
 from grouprec_graph.service.dispatch import Dispatcher
 from grouprec_graph.service.fields import Fields

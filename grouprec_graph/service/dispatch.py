@@ -9,8 +9,8 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import TypeVar
 
-from grouprec_graph.errors import UnavailableError
-from grouprec_graph.recommender import Recommender
+from grouprec_graph.api.recommender import Recommender
+from grouprec_graph.core.errors import UnavailableError
 
 T = TypeVar("T")
 Call = Callable[[Recommender], bytes]
@@ -127,7 +127,7 @@ class Dispatcher:
             outcome.cancel()
 
 
-async def _in_time(answer: Awaitable[T]) -> T:
+async def _in_time[T](answer: Awaitable[T]) -> T:
     try:
         async with asyncio.timeout(READ_SECONDS):
             return await answer

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from fastapi import Request, Response
 from starlette.exceptions import HTTPException
 
-from grouprec_graph import errors
+from grouprec_graph.core import errors
 
 
 class TokenError(errors.GroupRecError):

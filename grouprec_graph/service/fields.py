@@ -11,9 +11,9 @@ from fastapi import Request
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from starlette.requests import ClientDisconnect
 
-from grouprec_graph.errors import InputError, not_found, quoted
-from grouprec_graph.options import Options
-from grouprec_graph.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
+from grouprec_graph.core.errors import InputError, not_found, quoted
+from grouprec_graph.core.options import Options
+from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
 from grouprec_graph.service.failures import BodyTooLargeError
 from grouprec_graph.service.operations import Operation
 

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
 from grouprec_graph.service import failures
 
 POLICY = (

@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
 from typing import Any, Literal
 
-from grouprec_graph.options import FILTERS, Options
-from grouprec_graph.recommender import Recommender
-from grouprec_graph.registry import METHODS, STRATEGIES
+from grouprec_graph.api.recommender import Recommender
+from grouprec_graph.core.options import FILTERS, Options
+from grouprec_graph.core.registry import METHODS, STRATEGIES
 from grouprec_graph.results import Group, Result, Stats
 
 

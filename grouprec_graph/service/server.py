@@ -7,7 +7,7 @@ from contextlib import ExitStack, contextmanager
 import uvicorn
 from starlette.types import ASGIApp
 
-from grouprec_graph.errors import InputError, quoted
+from grouprec_graph.core.errors import InputError, quoted
 
 
 @contextmanager

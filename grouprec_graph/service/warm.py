@@ -3,9 +3,9 @@
 from contextlib import suppress
 from pathlib import Path
 
-from grouprec_graph.errors import InputError, NotFoundError
-from grouprec_graph.recommender import Recommender
-from grouprec_graph.registry import METHODS
+from grouprec_graph.api.recommender import Recommender
+from grouprec_graph.core.errors import InputError, NotFoundError
+from grouprec_graph.core.registry import METHODS
 
 CLUB = Path(__file__).parent.parent / "film_club"
 

@@ -1,1 +1,1 @@
-"""Datasets in Neo4j. This package alone imports the driver; its statements are in `cypher/`."""
+"""Where the data is kept. `memory` and `neo4j` answer the same `Graph` questions."""

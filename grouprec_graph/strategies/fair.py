@@ -8,8 +8,8 @@ from functools import cache
 
 import numpy as np
 
-from grouprec_graph.arrays import Floats, Ints, ranked, ratio
-from grouprec_graph.compiling import compiled
+from grouprec_graph.core.arrays import Floats, Ints, ranked, ratio
+from grouprec_graph.core.compiling import compiled
 
 HEAD_START = 0.5  # what counts as served already, where a typical member's best item is worth 1
 

@@ -9,8 +9,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from grouprec_graph.arrays import TOLERANCE, Floats
-from grouprec_graph.compiling import compiled
+from grouprec_graph.core.arrays import TOLERANCE, Floats
+from grouprec_graph.core.compiling import compiled
 
 Strategy = Callable[[Floats, Floats], Floats]
 

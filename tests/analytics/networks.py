@@ -5,8 +5,8 @@ from itertools import permutations
 import numpy as np
 from hypothesis import strategies as st
 
-from grouprec_graph.scale import Scale
-from grouprec_graph.tables import Ratings, Tables, Trust
+from grouprec_graph.core.scale import Scale
+from grouprec_graph.core.tables import Ratings, Tables, Trust
 
 
 def tables_of(ratings, trust):

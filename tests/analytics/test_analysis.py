@@ -9,7 +9,7 @@ from hypothesis import given, settings
 
 from grouprec_graph.analytics import analyze
 from grouprec_graph.analytics.network import Network
-from grouprec_graph.errors import InputError, NotFoundError
+from grouprec_graph.core.errors import InputError, NotFoundError
 from tests.analytics.networks import any_ratings, any_trust, clique, tables_of
 
 

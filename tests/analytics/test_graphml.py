@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from grouprec_graph.analytics import analyze, write_graphml
 from grouprec_graph.analytics.graphml import node_id
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
 from tests.analytics.networks import tables_of
 
 

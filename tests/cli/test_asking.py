@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from grouprec_graph.store.connection import statement
+from grouprec_graph.store.neo4j.connection import statement
 from tests.store.checks import assert_same
 
 FILES = {

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from grouprec_graph import limits
+from grouprec_graph.core import limits
 from tests.store import plain
 from tests.store.checks import stored
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from grouprec_graph.store.connection import statement
+from grouprec_graph.store.neo4j.connection import statement
 from tests.store import plain
 from tests.store.checks import leftovers, stored
 

@@ -8,7 +8,7 @@ from rich.cells import cell_len
 
 from grouprec_graph.cli import render
 from grouprec_graph.cli.table import lines
-from grouprec_graph.sections import Section
+from grouprec_graph.core.sections import Section
 
 CELLS = st.text("ab é七人", min_size=1, max_size=30).filter(str.strip)
 ROWS = st.lists(st.lists(CELLS, min_size=3, max_size=3), min_size=1, max_size=4)

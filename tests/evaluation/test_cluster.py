@@ -10,11 +10,11 @@ from pathlib import Path
 
 import pytest
 
-from grouprec_graph.errors import InputError, UnavailableError
+from grouprec_graph.core.errors import InputError, UnavailableError
 from grouprec_graph.evaluation import EvaluationOptions, evaluate
-from grouprec_graph.parallel import stream
-from tests import parallel_tasks as tasks
+from grouprec_graph.runtime.parallel import stream
 from tests.evaluation import planted
+from tests.runtime import parallel_tasks as tasks
 
 pytestmark = pytest.mark.slow
 TABLES = planted.full()

@@ -7,7 +7,7 @@ import typer
 
 from grouprec_graph.cli import research
 from grouprec_graph.cli.bundles import unbundled
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
 from grouprec_graph.evaluation import EvaluationOptions, evaluate
 from tests.evaluation import planted
 

@@ -7,7 +7,7 @@ import sys
 import numpy as np
 import pytest
 
-from grouprec_graph.errors import GroupRecError, InputError, NotFoundError
+from grouprec_graph.core.errors import GroupRecError, InputError, NotFoundError
 from grouprec_graph.evaluation import EvaluationOptions, comparison, evaluate, files
 from grouprec_graph.evaluation.splits import Truth
 from grouprec_graph.evaluation.trials import Answers

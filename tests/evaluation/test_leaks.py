@@ -3,9 +3,9 @@
 import numpy as np
 import pytest
 
+from grouprec_graph.core.registry import METHODS
 from grouprec_graph.evaluation import EvaluationOptions, evaluate, reproduce, splits, trials
 from grouprec_graph.readers import read_frames
-from grouprec_graph.registry import METHODS
 from tests.evaluation import planted
 
 RATINGS, TRUST, _ = planted.frames()

@@ -5,13 +5,13 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grouprec_graph.answers import Question
+from grouprec_graph.core.options import Options
 from grouprec_graph.evaluation import EvaluationOptions, evaluate, groups, metrics, splits
 from grouprec_graph.evaluation.bootstrap import Sample, figure
 from grouprec_graph.evaluation.splits import Truth
 from grouprec_graph.evaluation.trials import Answers
 from grouprec_graph.evaluation.verdict import verdict
-from grouprec_graph.options import Options
+from grouprec_graph.ranking.question import Question
 from grouprec_graph.readers import read_filmtrust
 from tests.shared_data import shared
 

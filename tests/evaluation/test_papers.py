@@ -1,12 +1,12 @@
 import numpy as np
 import pytest
 
-from grouprec_graph.answers import Question
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.options import Options
+from grouprec_graph.core.registry import BALANCES
 from grouprec_graph.evaluation import Claim, Figure, gritrust_trials, groups, reproduce, splits
 from grouprec_graph.evaluation.findings import LOWER
-from grouprec_graph.options import Options
-from grouprec_graph.registry import BALANCES
+from grouprec_graph.ranking.question import Question
 from tests.evaluation import planted
 
 TABLES = planted.full()

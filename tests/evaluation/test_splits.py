@@ -4,11 +4,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.scale import Scale
+from grouprec_graph.core.tables import NO_TIME
 from grouprec_graph.evaluation import groups, splits
 from grouprec_graph.readers import ReadOptions, read_frames
-from grouprec_graph.scale import Scale
-from grouprec_graph.tables import NO_TIME
 from tests.evaluation import planted
 
 TABLES = planted.full()

@@ -10,9 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grouprec_graph import InputError, Recommender
+from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, THRESHOLDS
 from grouprec_graph.methods import balance
 from grouprec_graph.readers import read_filmtrust, read_frames
-from grouprec_graph.registry import BALANCES, METHODS, SIMILARITIES, THRESHOLDS
 from grouprec_graph.reviews import learn_and_infer
 from tests.methods.blend_reference import BlendReference
 from tests.methods.data import build, catalog, worlds

@@ -37,7 +37,7 @@ def rating(rec, item, group=GROUP, **options):
 
 def test_virtual_user(rec):
     def ask(graph):
-        merged = virtual_user(graph.circle(GROUP, 0).members, graph.summary.scale, None)
+        merged = virtual_user(graph.neighborhood(GROUP, 0).members, graph.summary.scale, None)
         return dict(zip(graph.items(merged.item).id, merged.value, strict=True)), merged.correlation
 
     values, correlation = rec._read(ask)

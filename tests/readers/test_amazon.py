@@ -2,9 +2,9 @@ import json
 
 import pytest
 
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.scale import Scale
 from grouprec_graph.readers import amazon_name, read_amazon
-from grouprec_graph.scale import Scale
 from tests.readers.views import ratings
 
 USER, ITEM = "A2IBPI20UZIR0U", "B000GFDAUG"

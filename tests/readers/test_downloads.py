@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from grouprec_graph.errors import UnavailableError
+from grouprec_graph.core.errors import UnavailableError
 from grouprec_graph.readers import filmtrust, read_amazon, read_filmtrust
 from tests.readers.views import sizes, zipped
 

@@ -7,8 +7,8 @@ import sys
 import pandas as pd
 import pytest
 
-from grouprec_graph import limits
-from grouprec_graph.errors import InputError, LimitError
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import InputError, LimitError
 from grouprec_graph.readers import read_files
 from tests.readers.views import zipped
 
@@ -79,7 +79,7 @@ def test_archives_have_a_limit(write, monkeypatch, pack):
 
 UNDER_A_CAP = """
 import resource, sys
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
 from grouprec_graph.readers import read_files
 import psutil
 cap = psutil.Process().memory_info().data + 500 * 2**20

@@ -12,7 +12,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
 from grouprec_graph.readers import ReadOptions, read_amazon, read_files, read_frames, sources
 from grouprec_graph.readers.amazon_lines import parse_record
 from tests.readers.views import ratings, zipped

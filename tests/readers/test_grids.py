@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from grouprec_graph import InputError
+from grouprec_graph.core.scale import Scale
 from grouprec_graph.readers import ReadOptions, read_files, read_frames
-from grouprec_graph.scale import Scale
 from tests.readers.views import content
 
 GRID = "Our club;;\n\nFilm;Zoë M;ben\nUp;4,5;\n;;\nHeat (1995);-;2\nAlien;1;3\n"

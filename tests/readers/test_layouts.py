@@ -5,7 +5,7 @@ import gzip
 import pandas as pd
 import pytest
 
-from grouprec_graph.errors import InputError
+from grouprec_graph.core.errors import InputError
 from grouprec_graph.readers import ReadOptions, read_files, read_frames, read_groups
 from tests.readers.views import content, ratings, zipped
 

@@ -1,7 +1,7 @@
 import pytest
 
+from grouprec_graph.core.scale import Scale
 from grouprec_graph.readers import read_amazon, read_files, read_filmtrust
-from grouprec_graph.scale import Scale
 from tests.readers.views import sizes
 from tests.shared_data import shared
 

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from grouprec_graph.errors import InputError, LimitError
+from grouprec_graph.core.errors import InputError, LimitError
+from grouprec_graph.core.scale import LIKES, Scale
+from grouprec_graph.core.tables import NO_TIME
 from grouprec_graph.readers import ReadOptions, clean_id, read_files, read_frames
-from grouprec_graph.scale import LIKES, Scale
-from grouprec_graph.tables import NO_TIME
 from tests.readers.views import ratings, trust
 
 INSTANT = 1_706_745_600_000  # 1 February 2024

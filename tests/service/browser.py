@@ -14,9 +14,9 @@ from playwright.sync_api import expect, sync_playwright
 
 from grouprec_graph import Database
 from grouprec_graph.cli.demo import GROUP
-from grouprec_graph.local_db import LocalServer
-from grouprec_graph.local_db.files import default_cache
 from grouprec_graph.readers import read_files
+from grouprec_graph.runtime.local_db import LocalServer
+from grouprec_graph.runtime.local_db.files import default_cache
 from tests.service.support import FILES, TOKEN, serving
 
 SETTING = "GROUPREC_GRAPH_TEST_CHROMIUM"

@@ -4,9 +4,10 @@ from dataclasses import fields
 
 import pytest
 
-from grouprec_graph import GroupRecError, limits
-from grouprec_graph.options import Options
-from grouprec_graph.registry import METHODS
+from grouprec_graph import GroupRecError
+from grouprec_graph.core import limits
+from grouprec_graph.core.options import Options
+from grouprec_graph.core.registry import METHODS
 from grouprec_graph.results import Recommendation
 from tests.service.support import PAIR, ok, refused, serving
 

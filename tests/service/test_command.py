@@ -14,9 +14,9 @@ import pytest
 from grouprec_graph import InputError, Recommender, UnavailableError
 from grouprec_graph.cli.serve import serve
 from grouprec_graph.cli.shared import Source
-from grouprec_graph.scale import Scale
+from grouprec_graph.core.scale import Scale
+from grouprec_graph.core.tables import Tables
 from grouprec_graph.service import warm
-from grouprec_graph.tables import Tables
 from tests.service.support import FILES, TOKEN, ok
 
 ROOT = Path(__file__).parents[2]

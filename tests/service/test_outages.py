@@ -5,7 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grouprec_graph import Database, batches
+from grouprec_graph import Database
+from grouprec_graph.api import batches
 from grouprec_graph.service import dispatch
 from tests.service.relay import relay
 from tests.service.support import PAIR, listed, ok, refused, serving

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from grouprec_graph import GroupRecError
-from grouprec_graph.graph import approval, lot
-from grouprec_graph.scale import Scale
+from grouprec_graph.core.graph import approval, lot
+from grouprec_graph.core.scale import Scale
 from tests.store.plain import Plain
 
 _NODES = """

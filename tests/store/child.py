@@ -10,8 +10,8 @@ from itertools import count
 from pathlib import Path
 
 from grouprec_graph import Database, GroupRecError
-from grouprec_graph.store import edit, generation, loading
-from grouprec_graph.store.connection import statement
+from grouprec_graph.store.neo4j import edit, generation, loading
+from grouprec_graph.store.neo4j.connection import statement
 from tests.store.fixtures import environment
 from tests.store.plain import generated
 

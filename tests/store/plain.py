@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from grouprec_graph import Recommender
-from grouprec_graph.scale import Scale
-from grouprec_graph.tables import NO_TIME, Ratings, Tables, Trust
+from grouprec_graph.core.scale import Scale
+from grouprec_graph.core.tables import NO_TIME, Ratings, Tables, Trust
 
 # By code point U+E000 and U+FFFD come before the emoji; in UTF-16, as in Java, they come after.
 PREFIXES = ["a", "Z", "\ue000", "\ufffd", "😀", "é", "'\"`\\", "0"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grouprec_graph.graph import NO_KEYS, Tags
+from grouprec_graph.core.graph import NO_KEYS, Tags
 
 
 class ById:
@@ -26,16 +26,24 @@ class ById:
         assert [self.id[key] for key in items.key.tolist()] == items.id.tolist()
         return [column.tolist() for column in items[1:]]
 
-    def circle(self, members, neighbors):
-        circle = self.graph.circle(members, neighbors)
-        rated = [self.id[key] for key in circle.members.item.tolist()]
-        facts = zip(rated, circle.item_count.tolist(), circle.item_total.tolist(), strict=True)
+    def neighborhood(self, members, neighbors):
+        neighborhood = self.graph.neighborhood(members, neighbors)
+        rated = [self.id[key] for key in neighborhood.members.item.tolist()]
+        facts = zip(
+            rated, neighborhood.item_count.tolist(), neighborhood.item_total.tolist(), strict=True
+        )
         return {
-            "members": self.people(circle.members),
+            "members": self.people(neighborhood.members),
             "facts": sorted(facts),
-            "others": self.people(circle.others),
-            "links": [part.tolist() for part in (circle.bounds, circle.trusts, circle.trusted)],
-            "figures": [part.tolist() for part in (circle.own_mean, circle.mean, circle.ties)],
+            "others": self.people(neighborhood.others),
+            "links": [
+                part.tolist()
+                for part in (neighborhood.bounds, neighborhood.trusts, neighborhood.trusted)
+            ],
+            "figures": [
+                part.tolist()
+                for part in (neighborhood.own_mean, neighborhood.mean, neighborhood.ties)
+            ],
         }
 
 
@@ -47,7 +55,7 @@ def every_answer(graph, members, items):
     return {
         "summary": [summary.users, summary.items, summary.ratings, summary.trust, summary.total],
         "scale": list(summary.scale),
-        "circle": [by_id.circle(members, count) for count in (0, 3, 250) if members],
+        "neighborhood": [by_id.neighborhood(members, count) for count in (0, 3, 250) if members],
         "items": by_id.items(graph.items(keys)),
         "popular": [by_id.items(graph.items(NO_KEYS, 4, keys[:1], one)) for one in tags],
         "passing": [sorted(map(by_id.id.get, graph.passing(keys, one).tolist())) for one in tags],

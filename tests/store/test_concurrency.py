@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grouprec_graph import ConflictError, NotFoundError
-from grouprec_graph.store.connection import statement
+from grouprec_graph.store.neo4j.connection import statement
 from tests.store import child, plain
 from tests.store.checks import assert_figures_match_edges, assert_same, leftovers, stored
 from tests.store.fixtures import cypher_at, database_at

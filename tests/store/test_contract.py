@@ -5,10 +5,10 @@ import random
 import pytest
 
 from grouprec_graph import Recommender
-from grouprec_graph.graph import CONTACTS, HEAVY, MATCHES, WALK
+from grouprec_graph.core.graph import CONTACTS, HEAVY, MATCHES, WALK
+from grouprec_graph.core.registry import METHODS, STRATEGIES
 from grouprec_graph.methods.neighbors import HUB
 from grouprec_graph.readers import read_amazon, read_filmtrust
-from grouprec_graph.registry import METHODS, STRATEGIES
 from tests.shared_data import shared
 from tests.store.checks import assert_figures_match_edges, assert_same, outcome
 from tests.store.fixtures import fresh_names
@@ -132,9 +132,9 @@ def crowded(database):
 
 
 def test_the_bounds_cut_in_the_same_place(crowded):
-    circle = crowded.agree_on_graph(lambda graph: ById(graph).circle(["member"], 2000))
-    assert sum(count for _, count, _ in circle["facts"]) > WALK
-    (_, near, end), others = circle["links"][0], [user for user, _ in circle["others"]]
+    neighborhood = crowded.agree_on_graph(lambda graph: ById(graph).neighborhood(["member"], 2000))
+    assert sum(count for _, count, _ in neighborhood["facts"]) > WALK
+    (_, near, end), others = neighborhood["links"][0], [user for user, _ in neighborhood["others"]]
     assert end - near == CONTACTS
     assert "almost" in others[:near] and "heavy" not in others[:near]
 

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import pytest
 
-from grouprec_graph import ConflictError, InputError, exports, limits
+from grouprec_graph import ConflictError, InputError
+from grouprec_graph.core import limits
+from grouprec_graph.store import exports
 from tests.store.checks import assert_figures_match_edges, assert_same, stored
 from tests.store.plain import Plain, generated, odd_ids
 

@@ -10,9 +10,10 @@ from itertools import count
 import psutil
 import pytest
 
-from grouprec_graph import NotFoundError, UnavailableError, limits
-from grouprec_graph.local_db import settings
-from tests.local_db.support import wait_until
+from grouprec_graph import NotFoundError, UnavailableError
+from grouprec_graph.core import limits
+from grouprec_graph.runtime.local_db import settings
+from tests.runtime.local_db.support import wait_until
 from tests.store import child
 from tests.store.checks import assert_figures_match_edges, leftovers, stored
 from tests.store.fixtures import cypher_at, database_at

@@ -6,8 +6,8 @@ import pytest
 from neo4j.exceptions import TransientError
 
 from grouprec_graph import UnavailableError
-from grouprec_graph.store import generation
-from grouprec_graph.store.connection import statement
+from grouprec_graph.store.neo4j import generation
+from grouprec_graph.store.neo4j.connection import statement
 from tests.store import plain
 from tests.store.checks import assert_figures_match_edges, leftovers, stored
 from tests.store.fixtures import database_at

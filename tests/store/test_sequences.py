@@ -14,7 +14,7 @@ from hypothesis.stateful import (
 )
 
 from grouprec_graph import ConflictError, NotFoundError
-from grouprec_graph.registry import METHODS
+from grouprec_graph.core.registry import METHODS
 from tests.store.checks import assert_figures_match_edges, assert_same, outcome, stored
 from tests.store.fixtures import fresh_names
 from tests.store.plain import TAGS, Plain, generated, odd_ids

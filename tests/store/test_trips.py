@@ -6,7 +6,7 @@ import neo4j
 import pytest
 
 from grouprec_graph import Database
-from grouprec_graph.store.connection import statement
+from grouprec_graph.store.neo4j.connection import statement
 from tests.store import plain
 from tests.store.checks import assert_same, stored
 from tests.store.fixtures import database_at

@@ -10,9 +10,9 @@ from grouprec_graph import (
     NotFoundError,
     limits,
 )
-from grouprec_graph.graph import NO_KEYS
-from grouprec_graph.store import edit
-from grouprec_graph.store.connection import statement
+from grouprec_graph.core.graph import NO_KEYS
+from grouprec_graph.store.neo4j import edit
+from grouprec_graph.store.neo4j.connection import statement
 from tests.store import plain
 from tests.store.checks import assert_figures_match_edges, assert_same, leftovers, stored
 from tests.store.fixtures import database_at

@@ -1,0 +1,1 @@
+"""The library: `Recommender` and `Database`, which the command and the service call."""

@@ -1,0 +1,1 @@
+"""The words that every layer shares: errors, ids, options, tables and the `Graph` protocol."""

@@ -1,0 +1,22 @@
+"""The stated limits on input. Past one, the product refuses with a `LimitError`."""
+
+from grouprec_graph.core.errors import LimitError
+
+LINE_BYTES = 4 * 2**20
+ARCHIVE_BYTES = 8 * 2**30  # unpacked
+ID_CHARACTERS = 256
+TITLE_CHARACTERS = 4_000
+REVIEW_CHARACTERS = 100_000
+GROUP_SIZE = 1_000
+LIST_LENGTH = 1_000
+NAMED_ITEMS = 10_000  # in `only`, `exclude` or one `predict`
+NEIGHBORS = 2_000
+CELLS = 20_000_000  # members × the items scored for one answer
+APPEND_ROWS = 100_000
+APPEND_IDS = 50_000  # different users and items together
+APPEND_CHARACTERS = 10_000_000  # of reviews, titles and tags together
+
+
+def check(what: str, count: int, limit: int) -> None:
+    if count > limit:
+        raise LimitError(f"Too many {what}: {count:,}. The limit is {limit:,}.")

@@ -1,0 +1,154 @@
+"""The options of a question, declared once for the command, the service and the library."""
+
+import math
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from numbers import Integral, Real
+from typing import Any, Literal
+
+from grouprec_graph.core import limits
+from grouprec_graph.core.errors import InputError, not_found, quoted
+from grouprec_graph.core.ids import clean_id
+from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
+
+_METHOD_OPTIONS = ("strategy", "neighbors", "similarity", "threshold", "balance", "shortlist")
+_TEXT = str, bytes
+FILTERS = ("only", "exclude", "tags", "without_tags", "allow_seen")
+
+
+@dataclass(frozen=True)
+class Options:
+    """None leaves a choice to the method. An option that the method cannot use is an error."""
+
+    n: int = 10
+    method: str = "blend"
+    strategy: str | None = None
+    neighbors: int | None = None
+    similarity: str | None = None
+    threshold: str | None = None
+    balance: str | None = None
+    shortlist: int | Literal["all"] | None = None
+    misery: float | None = None  # the rating below which a member vetoes
+    weights: Mapping[str, float] = field(default_factory=dict)  # by member; 1 where not given
+    only: Sequence[str] | None = None
+    exclude: Sequence[str] = ()
+    tags: Sequence[str] = ()  # an item needs one of these
+    without_tags: Sequence[str] = ()
+    allow_seen: int = 0  # how many members may have rated a listed item
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Options:
+        """Options from keyword arguments, where None means "not given"."""
+        if given == _PLAIN and type(given["n"]) is int:
+            return _DEFAULTS
+        for name in given.keys() - _NAMES:
+            raise InputError(str(not_found("option", name, _NAMES)))
+        return cls(**{name: value for name, value in given.items() if value is not None})
+
+    def __post_init__(self) -> None:
+        choice("method", self.method, METHODS)
+        whole("-n", self.n, 1, limits.LIST_LENGTH)
+        whole("--allow-seen", self.allow_seen, 0, limits.GROUP_SIZE)
+        usable = METHODS[self.method].options
+        for name in (*_METHOD_OPTIONS, "weights"):
+            if getattr(self, name) not in (None, {}) and name not in usable:
+                others = [other for other, entry in METHODS.items() if name in entry.options]
+                raise InputError(
+                    f'Method "{self.method}" cannot use the option "{name}". '
+                    f"It is for: {', '.join(others)}."
+                )
+        for name, choices in _CHOICES.items():
+            if getattr(self, name) is not None:
+                choice(name, getattr(self, name), choices)
+        if self.neighbors is not None:
+            whole("--neighbors", self.neighbors, 1, limits.NEIGHBORS)
+        if self.shortlist not in (None, "all"):
+            whole('--shortlist, unless it is "all",', self.shortlist, 1, limits.NAMED_ITEMS)
+        if self.strategy == "fair" and self.method != "blend":
+            raise InputError(f'Strategy "fair" builds a "blend" list, not "{self.method}".')
+        if self.misery is not None:
+            finite("--misery", self.misery)
+            if not self.vetoes:
+                raise InputError('--misery is for the strategy "average-without-misery".')
+        for name in ("only", "exclude", "tags", "without_tags"):
+            if getattr(self, name) is not None and getattr(self, name) != ():
+                object.__setattr__(self, name, names(name, getattr(self, name)))
+        if self.weights != {}:
+            object.__setattr__(self, "weights", _weights(self.weights))
+
+    @property
+    def vetoes(self) -> bool:
+        return self.strategy is not None and "misery" in STRATEGIES[self.strategy].options
+
+    @property
+    def strategy_name(self) -> str | None:
+        """The strategy in force, for the methods that have one."""
+        return self.strategy or ("average" if "strategy" in METHODS[self.method].options else None)
+
+
+_NAMES = frozenset(option.name for option in fields(Options))
+_CHOICES: dict[str, Collection[str]] = {
+    "strategy": STRATEGIES,
+    "similarity": SIMILARITIES,
+    "threshold": THRESHOLDS,
+    "balance": BALANCES,
+}
+
+
+def choice(kind: str, value: object, choices: Collection[str]) -> None:
+    if not isinstance(value, str) or value not in choices:
+        raise InputError(f"{not_found(kind, str(value), choices)} Choices: {', '.join(choices)}.")
+
+
+def whole(option: str, value: Any, lowest: int, limit: int) -> None:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < lowest:
+        raise InputError(f"{option} needs a whole number from {lowest} up, not {value!r:.40}.")
+    limits.check(f"for {option}", int(value), limit)
+
+
+def finite(what: str, value: Any) -> float:
+    if isinstance(value, bool) or not isinstance(value, Real) or not abs(float(value)) < math.inf:
+        raise InputError(f"{what} must be a finite number, not {value!r:.40}.")
+    return float(value)
+
+
+def _weights(given: Mapping[str, float]) -> dict[str, float]:
+    if not isinstance(given, Mapping):
+        raise InputError('Weights map members to numbers, as in {"ana": 2}.')
+    weights = {clean_id(user): finite("A weight", weight) for user, weight in given.items()}
+    for user, weight in weights.items():
+        if not 0.001 <= weight <= 1000:
+            raise InputError(f"The weight of {quoted(user)} must be 0.001 to 1000, not {weight:g}.")
+    return weights
+
+
+def listed(what: str, given: Iterable[Any]) -> list[Any]:
+    """A list from any iterable but text, which would fall apart into letters."""
+    if isinstance(given, _TEXT) or not hasattr(given, "__iter__"):
+        raise InputError(f'"{what}" needs a list, such as [{given!r:.40}].')
+    return list(given)
+
+
+def name(given: Any) -> str:
+    """An item's id or title, or a tag."""
+    if not isinstance(given, str) or len(given) <= limits.ID_CHARACTERS:
+        return clean_id(given)
+    limits.check("characters in a title", len(given), limits.TITLE_CHARACTERS)
+    return given.encode(errors="replace").decode().strip()
+
+
+def names(what: str, given: Iterable[Any]) -> tuple[str, ...]:
+    """Items' ids or titles, or tags: each once, in the order given."""
+    values = listed(what, given)
+    limits.check(f'names in "{what}"', len(values), limits.NAMED_ITEMS)
+    return tuple(dict.fromkeys(map(name, values)))
+
+
+def members(given: Iterable[Any]) -> list[str]:
+    """Users' ids: each once, in the order given."""
+    users = list(dict.fromkeys(map(clean_id, listed("members", given))))
+    limits.check("members", len(users), limits.GROUP_SIZE)
+    return users
+
+
+_PLAIN, _DEFAULTS = {"n": Options.n}, Options()  # the commonest question needs no checks

@@ -1,5 +1,0 @@
-"""A dataset held in arrays, which answers the graph's questions without a database."""
-
-from grouprec_graph.memory.graph import MemoryGraph
-
-__all__ = ["MemoryGraph"]

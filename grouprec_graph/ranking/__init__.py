@@ -1,0 +1,1 @@
+"""One question, from the members to their list."""

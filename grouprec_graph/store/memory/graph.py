@@ -1,0 +1,264 @@
+"""The graph's questions, answered from arrays."""
+
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from itertools import accumulate
+from typing import TYPE_CHECKING, Literal
+
+import numpy as np
+
+from grouprec_graph.core.arrays import Floats, Ints, offsets, ranges
+from grouprec_graph.core.errors import not_found
+from grouprec_graph.core.graph import (
+    ANY_TAGS,
+    CONTACTS,
+    HEAVY,
+    LOTS,
+    NO_KEYS,
+    WALK,
+    Items,
+    Neighborhood,
+    People,
+    Summary,
+    Tags,
+    approval,
+    lot,
+    no_reviews,
+)
+from grouprec_graph.core.means import means
+from grouprec_graph.core.tables import Tables, Trust
+from grouprec_graph.store.memory.catalog import Catalog, Item, Order
+from grouprec_graph.store.memory.ragged import Ragged
+from grouprec_graph.store.memory.walk import DIVISORS, closeness, links, rarest, ratings_of
+
+if TYPE_CHECKING:
+    from grouprec_graph.reviews import Dictionary, Inference
+
+_CHUNK = 2**20
+
+
+class MemoryGraph:
+    """Users are rows. `profiles` has a row for each, with item keys and values."""
+
+    def __init__(
+        self, summary: Summary, users: list[str], profiles: Ragged, catalog: Catalog, trust: Trust
+    ) -> None:
+        self.summary = summary
+        self.memo: dict[str, float] = {}
+        self._users, self._order = users, Order(users)
+        self._profiles, self._catalog = profiles, catalog
+        self._tables: Tables | None = None
+        items, values = profiles.columns
+        for at in range(0, len(items), _CHUNK):  # in pieces, which keeps temporary arrays small
+            self._count(items[at : at + _CHUNK], values[at : at + _CHUNK], 1)
+        owner = np.arange(len(users), dtype=np.uint32).repeat(profiles.stop - profiles.start)
+        self._raters = Ragged(catalog.raters, owner[items.argsort()])
+        self._contacts = Ragged(*self._contact_rows(trust))
+        ends = np.append(trust.truster, trust.trustee)
+        self._ties = np.bincount(ends, minlength=len(users)).astype(np.float64)
+
+    @classmethod
+    def of(cls, tables: Tables, name: str | None = None) -> MemoryGraph:
+        ratings, items = tables.ratings, tables.items
+        sizes = len(tables.users), len(items), len(ratings), len(tables.trust)
+        summary = Summary(name, tables.scale, *sizes, float(ratings.value.sum()), len(items))
+        lengths = np.bincount(ratings.user, minlength=len(tables.users))
+        columns = [ratings.item.view(np.uint32), ratings.value]
+        profiles = Ragged(lengths, *(np.require(column, None, ["C", "W"]) for column in columns))
+        described = (
+            Item(key, item, tables.titles.get(item), tables.tags.get(item, ()))
+            for key, item in enumerate(items)
+        )
+        graph = cls(summary, tables.users, profiles, Catalog(described, len(items)), tables.trust)
+        graph._tables = tables
+        return graph
+
+    def _count(self, items: Ints, values: Floats, sign: int) -> None:
+        self._catalog.count(items, values, approval(values, self.summary.scale), sign)
+
+    def _contact_rows(self, trust: Trust) -> tuple[Ints, Ints, Floats, Floats]:
+        """Each user's number of contacts; then who, trust given and trust got, strongest first."""
+        users, edges = len(self._users), trust.weight > 0
+        truster, trustee = (ends[edges].astype(np.int64) for ends in (trust.truster, trust.trustee))
+        both = np.concatenate([truster * users + trustee, trustee * users + truster])
+        pairs, pair = np.unique(both, return_inverse=True)
+        given, got = np.zeros((2, len(pairs)))
+        given[pair[: len(truster)]] = got[pair[len(truster) :]] = trust.weight[edges]
+        user, other = np.divmod(pairs, max(users, 1))
+        order = np.lexsort((self._order.rank[other], -got, -given, user))
+        return np.bincount(user, minlength=users), other[order], given[order], got[order]
+
+    @cached_property
+    def _means(self) -> Floats:
+        return means(*self._everyone.arrays)
+
+    def _people(self, rows: Ints) -> People:
+        profiles = self._profiles
+        start, stop = profiles.start[rows], profiles.stop[rows]
+        return People(self._users, rows, start, stop, *profiles.columns)
+
+    def _rows(self, users: Sequence[str]) -> Ints:
+        try:
+            return np.array([self._order.position[user] for user in users], np.int64)
+        except KeyError as unknown:
+            raise not_found("user", unknown.args[0], self._users, self.summary.where) from None
+
+    def neighborhood(self, members: Sequence[str], neighbors: int) -> Neighborhood:
+        rows, catalog, contacts = self._rows(members), self._catalog, self._contacts
+        own = self._people(rows).packed()
+        counts, totals = catalog.raters.take(own.item), catalog.total.take(own.item)
+        runs = map(slice, own.start.tolist(), own.stop.tolist(), strict=False)
+        near = [self._nearest(own.item[run], counts[run], rows, neighbors) for run in runs]
+        ends = np.array([*accumulate(map(len, near), initial=0)])
+        who, given, got = contacts.columns
+        known = contacts.start, contacts.stop, who, given, got, self._ties, CONTACTS
+        linked, bounds, *trust = links(
+            rows, np.concatenate(near), ends, self._order.at_rank, *known
+        )
+        others = self._people(linked), self._means[linked], bounds
+        return Neighborhood(own, counts, totals, self._means[rows], *others, *trust)
+
+    def _nearest(self, items: Ints, counts: Ints, members: Ints, count: int) -> Ints:
+        if not count:
+            return NO_KEYS
+        raters, profiles, edges = self._raters, self._profiles, sum(counts.tolist())
+        if edges > WALK:
+            items = rarest(items, self._catalog.raters, self._catalog.order.rank, WALK)
+        graph = raters.start, raters.stop, raters.columns[0], profiles.start, profiles.stop
+        found = closeness(items, *graph, self._order.rank, members, DIVISORS, min(edges, WALK))
+        if len(found) > count:
+            found.partition(count)
+            found = found[:count]
+        found.sort()
+        return found
+
+    def items(
+        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
+    ) -> Items:
+        if popular:
+            keys = np.concatenate([keys, self._catalog.popular(popular, skip, tags)])
+        return self._catalog.items(keys)
+
+    def passing(self, keys: Ints, tags: Tags) -> Ints:
+        return keys[self._catalog.passes(tags)[keys]]
+
+    def raters(self, keys: Ints, also: Sequence[str] = ()) -> People:
+        found, raters, order = np.zeros(len(self._users), np.bool_), self._raters, self._order
+        found[raters.columns[0][ranges(raters.start[keys], raters.stop[keys])]] = True
+        found[self._rows(also)] = True
+        people = self._people(order.by_id(found.nonzero()[0]))
+        heavy = people.counts > HEAVY
+        return people.rows((~heavy).nonzero()[0]) if heavy.any() else people
+
+    def medians(self, keys: Ints) -> Floats:
+        raters, counts = self._raters, self._catalog.raters[keys]
+        edges = raters.start, raters.stop, raters.columns[0], *self._everyone.arrays
+        values = ratings_of(keys, *edges)
+        bounds = offsets(counts).tolist()
+        middle = np.full(len(keys), np.nan)
+        for column in counts.nonzero()[0].tolist():
+            run = np.sort(values[bounds[column] : bounds[column + 1]])
+            middle[column] = (run[len(run) // 2] + run[(len(run) - 1) // 2]) / 2
+        return middle
+
+    @property
+    def _everyone(self) -> People:
+        return People(
+            self._users, NO_KEYS, self._profiles.start, self._profiles.stop, *self._profiles.columns
+        )
+
+    def trusting_pairs(self, count: int) -> tuple[People, People]:
+        contacts, rank = self._contacts, self._order.rank
+        entries = ranges(contacts.start, contacts.stop)
+        truster = np.arange(len(self._users)).repeat(contacts.stop - contacts.start)
+        trustee, given = contacts.columns[0][entries], contacts.columns[1][entries]
+        rates = (self._everyone.counts > 0) & (self._everyone.counts <= HEAVY)
+        usable = (given > 0) & rates[truster] & rates[trustee]
+        truster, trustee = truster[usable], trustee[usable]
+        drawn = np.flatnonzero(np.bincount(truster, minlength=len(rank)))
+        drawn = drawn[np.lexsort((rank[drawn], self._lots[drawn]))[:count]]
+        draw = (self._lots[truster] + self._lots[trustee]) % LOTS * len(rank) + rank[trustee]
+        lowest = np.full(len(rank), np.iinfo(np.int64).max)
+        np.minimum.at(lowest, truster, draw)
+        return self._people(drawn), self._people(self._order.at_rank[lowest[drawn] % len(rank)])
+
+    @cached_property
+    def _lots(self) -> Ints:
+        return np.array([lot(user) for user in self._users], np.int64)
+
+    @cached_property
+    def _reviews(self) -> tuple[Tables, Dictionary, Floats]:
+        from grouprec_graph.reviews import learn_and_infer
+
+        if self._tables is None:
+            raise no_reviews(self.summary)
+        dictionary, inferred = learn_and_infer(self._tables)
+        if dictionary is None:
+            raise no_reviews(self.summary)
+        values = self._tables.ratings.value
+        return self._tables, dictionary, np.where(np.isnan(inferred), values, inferred)
+
+    def inferred(self, people: People) -> Floats:
+        stored = self._people(people.key)
+        return self._reviews[2][ranges(stored.start, stored.stop)]
+
+    def inferences(self, users: Sequence[str], item: int) -> dict[str, Inference]:
+        tables, dictionary, _ = self._reviews
+        read = {}
+        for user, row in zip(users, self._rows(users).tolist(), strict=True):
+            entry = self._profiles.start[row] + self._profiles[row][0].searchsorted(item)
+            if tables.ratings.review and (review := tables.ratings.review[entry]):
+                read[user] = dictionary.infer(review)
+        return read
+
+    def keys(self, ids: Sequence[str]) -> dict[str, int]:
+        position = self._catalog.order.position
+        return {name: position[name] for name in ids if name in position}
+
+    def search(self, words: Sequence[str]) -> Items:
+        return self._catalog.items(self._catalog.search(words))
+
+    def names(self, kind: Literal["user", "item", "tag"], holding: str = "") -> list[str]:
+        order = self._order if kind == "user" else self._catalog.order
+        names = self._catalog.tag_names() if kind == "tag" else order.sorted
+        return [name for name in names if holding in name.lower()]
+
+    def update(
+        self,
+        summary: Summary,
+        items: Iterable[Item],
+        people: People,
+        trust: Sequence[tuple[dict[str, float], dict[str, float]]],
+    ) -> None:
+        """Take over changed items and users. `trust` has what each of the people gives and gets."""
+        self.summary, self.memo = summary, {}
+        for item in sorted(items):
+            if item.key == len(self._raters.start):
+                self._raters.add_row()
+            self._catalog.put(item)
+        for user in people.ids():
+            if user not in self._order.position:
+                self._ties, self._means = np.append(self._ties, 0), np.append(self._means, 0)
+                self._users.append(user)
+                self._order.add(user)
+                self._profiles.add_row()
+                self._contacts.add_row()
+                self.__dict__.pop("_lots", None)
+        rows = self._rows(people.ids())
+        self._means[rows] = means(*people.arrays)
+        for at, row in enumerate(rows.tolist()):
+            self._replace_profile(row, *people.ratings(at))
+            given, got = trust[at]
+            self._ties[row] = len(given) + len(got)
+            edges = [(-given.get(other, 0), -got.get(other, 0), other) for other in given | got]
+            edges = sorted(edge for edge in edges if edge[0] or edge[1])
+            weights = -np.array([edge[:2] for edge in edges], float).reshape(-1, 2).T
+            self._contacts.replace(row, self._rows([edge[2] for edge in edges]), *weights)
+
+    def _replace_profile(self, row: int, keys: Ints, values: Floats) -> None:
+        old_keys, old_values = self._profiles[row]
+        self._count(old_keys, old_values, -1)
+        self._count(keys, values, 1)
+        for key in np.setxor1d(old_keys, keys).tolist():
+            self._raters.replace(key, np.setxor1d(self._raters[key][0], [row]))
+        self._profiles.replace(row, keys, values)
