@@ -9,8 +9,8 @@ import io
 import os
 import sys
 
+from grouprec_graph.cli.terminal import note
 from grouprec_graph.core.errors import GroupRecError
-from grouprec_graph.core.safe_text import visible
 
 
 def main() -> None:
@@ -23,7 +23,7 @@ def main() -> None:
     try:
         app(prog_name="grouprec-graph")
     except GroupRecError as error:
-        print(f"Error: {visible(str(error))}", file=sys.stderr)
+        note(f"Error: {error}")
         sys.exit(1)
     except BrokenPipeError:
         os._exit(1)

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
+from grouprec_graph.cli.flags import with_flags
 from grouprec_graph.core.errors import GroupRecError
 from grouprec_graph.core.progress import Progress
 from grouprec_graph.core.safe_text import visible
@@ -18,7 +19,7 @@ QUIET_SECONDS = 5  # between lines of progress, where stderr is no terminal
 
 
 def note(text: str) -> None:
-    print(visible(text), file=sys.stderr)
+    print(visible(with_flags(text)), file=sys.stderr)
 
 
 class Bars(Progress):
