@@ -68,6 +68,11 @@ class Tables:
     tags: dict[str, tuple[str, ...]] = field(default_factory=dict)  # likewise
     groups: dict[str, list[str]] = field(default_factory=dict)  # name -> sorted member ids
     report: Report = field(default_factory=Report)
+    years: dict[str, int] = field(default_factory=dict)  # by item id, where a column gives one
+    links: dict[str, tuple[str, ...]] = field(default_factory=dict)  # such as "imdb:0133093"
+    seen: dict[str, tuple[str, ...]] = field(default_factory=dict)  # user -> unrated items, sorted
+    avoided_items: dict[str, tuple[str, ...]] = field(default_factory=dict)  # by user, sorted
+    avoided_tags: dict[str, tuple[str, ...]] = field(default_factory=dict)  # likewise, casefolded
 
     @classmethod
     def given(cls, value: object) -> Tables:

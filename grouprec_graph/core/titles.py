@@ -10,6 +10,7 @@ from grouprec_graph.core.graph import Graph, Items
 _WORD = re.compile(r"[^\W_]+")
 _ACCENT = re.compile("[\u0300-\u036f'’]")
 _BRACKETS = re.compile(r"\s+\([^()]*\)")
+_YEAR = re.compile(r"\(([12][0-9]{3})\)\s*$")
 _LATE_ARTICLE = re.compile(r"(.*), (The|A|An|Le|La|Les|El|Il|Der|Die|Das)$")
 
 
@@ -20,6 +21,16 @@ def fold(text: str) -> str:
     'amelies cafe 2001'
     """
     return " ".join(_WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())))
+
+
+def year_in(title: str | None) -> int | None:
+    """The year in parentheses that ends a title.
+
+    >>> year_in("2001: A Space Odyssey (1968)"), year_in("Blade Runner 2049")
+    (1968, None)
+    """
+    found = _YEAR.search(title or "")
+    return int(found[1]) if found else None
 
 
 def _spellings(title: str) -> set[str]:

@@ -8,8 +8,8 @@ from grouprec_graph import (
     InputError,
     LimitError,
     NotFoundError,
-    limits,
 )
+from grouprec_graph.core import limits
 from grouprec_graph.core.graph import NO_KEYS
 from grouprec_graph.store.neo4j import edit
 from grouprec_graph.store.neo4j.connection import statement
