@@ -1,9 +1,9 @@
 """One stored dataset: consistent reads, and writes."""
 
-from collections.abc import Callable, Hashable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple, TypeVar
+from typing import TYPE_CHECKING
 
 from grouprec_graph.core.contents import Contents
 from grouprec_graph.core.errors import GroupRecError, InputError
@@ -12,20 +12,16 @@ from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Tables
 from grouprec_graph.results import Change, Group
 from grouprec_graph.store.neo4j import writes
-from grouprec_graph.store.neo4j.connection import Connection, Run, StaleError
+from grouprec_graph.store.neo4j.connection import Connection, Run
 from grouprec_graph.store.neo4j.copying import read_contents
 from grouprec_graph.store.neo4j.edit import Edit
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
 from grouprec_graph.store.neo4j.groups import read_group, read_groups
-from grouprec_graph.store.neo4j.header import Header
 from grouprec_graph.store.neo4j.loading import Loader
-from grouprec_graph.store.neo4j.visit import Visit
+from grouprec_graph.store.neo4j.reading import Reader
 
 if TYPE_CHECKING:
     from grouprec_graph.reviews import Dictionary
-
-T = TypeVar("T")
-UNLOCKED_TRIES = 2
 
 
 @contextmanager
@@ -39,76 +35,10 @@ def _unfinished(change: Change) -> Iterator[None]:
         ) from None
 
 
-class _Known(NamedTuple):
-    """What the last answer found out. While replies carry `marks`, the header still holds."""
-
-    header: Header | None
-    memo: dict[str, float]
-    marks: set[Hashable]
-
-
-class Dataset:
+class Dataset(Reader):
     def __init__(self, connection: Connection, name: str) -> None:
-        self.connection, self.name = connection, name
-        self._known, self._quiet = _Known(None, {}, set()), False
+        super().__init__(connection, name)
         self._learned: tuple[int, Dictionary] | None = None
-
-    def header(self, run: Run | None = None) -> Header:
-        header = Header.read(run or self.connection.read_latest, self.name)
-        self._quiet &= header == self._known.header
-        return header
-
-    def read(self, question: Callable[[Neo4jGraph], T]) -> T:
-        """The answer from one state of the dataset.
-
-        Neo4j lets writes in between the queries, so an answer (or an error) counts only if the
-        header is the same afterward. The last try holds writers off, so that none can starve it.
-        While no writes are seen, the header after one answer serves as the one before the next.
-        """
-        last = self._known.header
-        header = last if last and self._quiet else self.header()
-        for _ in range(UNLOCKED_TRIES):
-            before, visit, known = header, Visit(self.connection), self._known
-            if known.header != header:
-                known = _Known(header, {}, set())
-            try:
-                memo = dict(known.memo)
-                with self.connection.spare() as spare:  # a lone question opens no more of them
-                    together = visit.together if spare and last else None
-                    answer = question(Neo4jGraph(visit, header, memo, together))
-            except StaleError:
-                header = self.header()
-            except Exception:
-                if (header := self.header()) == before:
-                    raise
-            else:
-                header, marks = self._after(visit, known)
-                if header == before:
-                    self._known, self._quiet = _Known(header, memo, marks), header == last
-                    return answer
-        self._quiet = False
-        return self.read_locked(question)
-
-    def _after(self, visit: Visit, known: _Known) -> tuple[Header, set[Hashable]]:
-        """The header after a visit, and the mark that vouches for it, if any does.
-
-        A mark vouches if the visit got it too: the header's query then waited for that commit to
-        be whole, and no other began. Until the mark moves, nothing in the database has changed.
-        """
-        if known.header and known.marks and visit.marks == known.marks:
-            return known.header, known.marks
-        check = Visit(self.connection, latest=True)
-        return self.header(check), check.marks & visit.marks
-
-    def read_locked(self, question: Callable[[Neo4jGraph], T]) -> T:
-        try:
-            with self.connection.holding(keep=False) as run:
-                return question(Neo4jGraph(run, Header.read(run, self.name, lock=True)))
-        except StaleError:
-            raise GroupRecError(
-                "The dataset's edges and figures disagree, as if other Cypher had changed them. "
-                "`grouprec-graph refresh` rebuilds the figures."
-            ) from None
 
     def group(self, name: str) -> Group:
         return self.read(lambda graph: read_group(graph, name))
@@ -117,7 +47,7 @@ class Dataset:
         return self.read(read_groups)
 
     def contents(self, text: bool) -> Contents:
-        self._quiet = False  # too long a read to begin on a guess
+        self.expect_change()  # too long a read to begin on a guess
         return self.read(lambda graph: read_contents(graph, text))
 
     def tables(self, text: bool) -> Tables:
@@ -132,7 +62,7 @@ class Dataset:
             edit.finish()
             return Change(self.connection.server, self.name, edit.revision, message)
 
-        self._quiet = False
+        self.expect_change()
         return self.connection.write(work)
 
     def _dictionary(self, graph: Neo4jGraph) -> Dictionary:
