@@ -110,15 +110,15 @@ class Recommender(Writer):
 
         With `in_memory`, answers come from a copy that catches up with every write first.
         """
-        from grouprec_graph.api.database import Database
+        from grouprec_graph.api.server import Server
 
-        database = Database(**server)
+        found = Server(**server)
         try:
-            recommender = database.open(dataset, in_memory=in_memory)
+            recommender = Recommender(*found.parts(dataset, in_memory))
         except BaseException:
-            database.close()
+            found.close()
             raise
-        recommender._close = database.close
+        recommender._close = found.close
         return recommender
 
     @property

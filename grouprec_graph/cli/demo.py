@@ -28,7 +28,7 @@ def demo(
 ) -> None:
     """Load a small film club, and show a list and its reasons."""
     from grouprec_graph import Database, Recommender
-    from grouprec_graph.api.database import DEMO
+    from grouprec_graph.api.server import DEMO
     from grouprec_graph.readers import read_files
     from grouprec_graph.runtime.local_db import LocalServer
 

@@ -107,7 +107,7 @@ def test_which_dataset_is_meant(run, database, names, monkeypatch):
     """The server may hold other tests' datasets, so the list is cut down to this test's."""
     demo, first, second = own = names(), names(), names()
     listed = Database.datasets
-    monkeypatch.setattr("grouprec_graph.api.database.DEMO", demo)
+    monkeypatch.setattr("grouprec_graph.api.server.DEMO", demo)
     monkeypatch.setattr(Database, "datasets", lambda db: [d for d in listed(db) if d.name in own])
     monkeypatch.delenv("GROUPREC_GRAPH_DATASET")
 
