@@ -1,11 +1,11 @@
 # The HTTP service. Build from the top of the checkout: docker build -f docker/Dockerfile .
-FROM python:3.12-slim AS build
+FROM python:3.15-slim AS build
 RUN python -m venv /opt/venv
 COPY . /src
 WORKDIR /src
 RUN /opt/venv/bin/pip install --no-cache-dir ".[serve]"
 
-FROM python:3.12-slim
+FROM python:3.15-slim
 RUN useradd --create-home --uid 10001 app
 COPY --from=build /opt/venv /opt/venv
 # Numba caches compiled code beside the source by default, where this user cannot write.

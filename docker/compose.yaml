@@ -3,11 +3,13 @@ name: grouprec-graph
 
 services:
   neo4j:
-    image: neo4j:5.26.30-community
+    image: neo4j:2026.10.2-community
     restart: unless-stopped
     environment:
       NEO4J_AUTH: "neo4j/${NEO4J_PASSWORD:?set it to 8 or more characters with no slash}"
       NEO4J_dbms_usage__report_enabled: "false"
+      NEO4J_server_fleet__discovery_enabled: "false"
+      NEO4J_dbms_fleet__manager_enabled: "false"
       NEO4J_server_bolt_telemetry_enabled: "false"
       NEO4J_client_allow__telemetry: "false"
     ports:

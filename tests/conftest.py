@@ -81,7 +81,9 @@ def _start_container(cleanup):
         container = Neo4jContainer(IMAGE, username="neo4j", password=password)
     except DockerException as error:
         raise UnavailableError(f"Docker does not answer: {error}") from None
-    cleanup.enter_context(container.with_env("NEO4J_dbms_usage__report_enabled", "false"))
+    for reporting in ("dbms_usage__report", "dbms_fleet__manager", "server_fleet__discovery"):
+        container.with_env(f"NEO4J_{reporting}_enabled", "false")
+    cleanup.enter_context(container)
     return Address(container.get_connection_url(), password=password)
 
 

@@ -1,10 +1,78 @@
-"""Why a download failed, in words that hold no URL, since a mirror's may hold a password."""
+"""Every download: whole or not at all, checked, and given up when the other side falls silent."""
 
 import gzip
+import hashlib
 import zlib
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from grouprec_graph.core import limits
+
+TIMEOUT_SECONDS = (10, 30)  # to connect, and between two chunks
+_CHUNK_BYTES = 2**16
 
 
-def cause(error: Exception, name: str) -> str:
+class DownloadError(Exception):
+    """Why a download failed, in words that hold no URL, since a mirror's may hold a password."""
+
+
+def is_fetched(target: Path, sha256: str | None) -> bool:
+    """Whether the file is there, and undamaged as far as a checksum can tell."""
+    try:
+        with target.open("rb") as file:
+            return sha256 is None or hashlib.file_digest(file, "sha256").hexdigest() == sha256
+    except OSError:
+        return False
+
+
+def fetch(
+    url: str, target: Path, sha256: str | None, advance: Callable[[int], None] = lambda size: None
+) -> None:
+    """The file gets its name only once its checksum is right. With no SHA-256, that is gzip's."""
+    import pooch
+
+    def download(url: str, temporary: str, _: object) -> None:
+        downloader = pooch.HTTPDownloader(_Bar(advance), _CHUNK_BYTES, timeout=TIMEOUT_SECONDS)
+        downloader(url, temporary, None)
+        if sha256 is None:
+            _check_gzip(temporary)
+
+    pooch.get_logger().setLevel("WARNING")  # it prints a line for each file otherwise
+    name = target.name
+    source = pooch.Pooch(target.parent, "", {name: sha256}, {name: url}, retry_if_failed=1)
+    try:
+        source.fetch(name, downloader=download)
+    except (OSError, ValueError, EOFError, zlib.error) as error:
+        raise DownloadError(_cause(error, name)) from None
+
+
+def _check_gzip(path: str) -> None:
+    with gzip.open(path) as file:
+        while file.read(2**20):
+            limits.check("unpacked bytes in the download", file.tell(), limits.ARCHIVE_BYTES)
+        if not file.tell():
+            raise EOFError
+
+
+@dataclass
+class _Bar:
+    """The progress bar that pooch expects. It ends with a reset and a recount, which we skip."""
+
+    step: Callable[[int], None]
+    total: int = 0
+
+    def update(self, size: int) -> None:
+        self.step(size)
+
+    def reset(self) -> None:
+        self.step = lambda size: None
+
+    def close(self) -> None:
+        """The caller ends the task."""
+
+
+def _cause(error: Exception, name: str) -> str:
     import requests
 
     match error:

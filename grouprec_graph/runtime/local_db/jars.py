@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from grouprec_graph.core.errors import UnavailableError
 from grouprec_graph.core.progress import Progress
-from grouprec_graph.runtime.fetching import cause
+from grouprec_graph.runtime import fetching
 
-VERSION = "5.26.30"
+VERSION = "2026.10.2"
+LISTING = Path(__file__).with_name("jars.txt")
 PARALLEL_DOWNLOADS = 6
-TIMEOUT_SECONDS = (5, 20)  # to connect, and between two chunks
 
 
 class Jar(NamedTuple):
@@ -33,20 +33,14 @@ class Jar(NamedTuple):
         return "/".join([*group.split("."), artifact, version, self.name])
 
 
-def pinned() -> list[Jar]:
-    lines = Path(__file__).with_name("jars.txt").read_text(encoding="utf-8").splitlines()
+def pinned(listing: Path = LISTING) -> list[Jar]:
+    lines = listing.read_text(encoding="utf-8").splitlines()
     return [Jar(*line.split()) for line in lines if not line.startswith("#")]
 
 
 def lacking(jars: Sequence[Jar], folder: Path) -> list[Jar]:
     """The jars that are absent from the folder, or damaged."""
-    import pooch
-
-    return [
-        jar
-        for jar in jars
-        if not (folder / jar.name).is_file() or pooch.file_hash(folder / jar.name) != jar.sha256
-    ]
+    return [jar for jar in jars if not fetching.is_fetched(folder / jar.name, jar.sha256)]
 
 
 def remove_strays(jars: Sequence[Jar], folder: Path) -> None:
@@ -61,11 +55,9 @@ def fetch(jars: Sequence[Jar], folder: Path, progress: Progress) -> None:
     """Download the jars. Each gets its name in the folder only once its checksum is right."""
     from concurrent.futures import ThreadPoolExecutor, as_completed
 
-    import pooch
     from jgo.constants import MAVEN_CENTRAL_URL
 
     repository = (os.environ.get("GROUPREC_GRAPH_MAVEN_URL") or MAVEN_CENTRAL_URL).rstrip("/")
-    pooch.get_logger().setLevel("WARNING")  # it prints a line for each file otherwise
     folder.mkdir(parents=True, exist_ok=True)
     pool = ThreadPoolExecutor(PARALLEL_DOWNLOADS)
     try:
@@ -79,23 +71,11 @@ def fetch(jars: Sequence[Jar], folder: Path, progress: Progress) -> None:
 
 
 def _fetch_one(jar: Jar, repository: str, folder: Path) -> None:
-    import pooch
-    import requests
-
-    source = pooch.Pooch(
-        folder,
-        base_url="",
-        registry={jar.name: f"sha256:{jar.sha256}"},
-        urls={jar.name: f"{repository}/{jar.path}"},
-        retry_if_failed=1,
-    )
     try:
-        source.fetch(
-            jar.name, downloader=pooch.HTTPDownloader(timeout=TIMEOUT_SECONDS, chunk_size=2**16)
-        )
-    except (requests.RequestException, ValueError) as error:
+        fetching.fetch(f"{repository}/{jar.path}", folder / jar.name, jar.sha256)
+    except fetching.DownloadError as error:
         host = repository.split("://")[-1].rpartition("@")[2].split("/")[0]
         raise UnavailableError(
-            f"Cannot download Neo4j from {host}: {cause(error, jar.name)}. "
+            f"Cannot download Neo4j from {host}: {error}. "
             "Try again, or set GROUPREC_GRAPH_MAVEN_URL to a mirror of Maven Central."
         ) from None

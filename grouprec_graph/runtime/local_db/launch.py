@@ -14,6 +14,7 @@ from grouprec_graph.runtime.local_db import process, settings
 from grouprec_graph.runtime.local_db.files import Layout, read
 from grouprec_graph.runtime.local_db.runtime import Runtime
 
+MAIN_CLASS = "org.neo4j.server.Neo4jCommunity"
 START_SECONDS = 300  # recovery after a kill replays the transaction log
 PORT_ATTEMPTS = 3
 
@@ -39,7 +40,8 @@ def _memory() -> int:
 
 def launch(runtime: Runtime, layout: Layout) -> None:
     host_bytes = _memory()
-    command = runtime.command(*settings.jvm_options(host_bytes), *process.arguments(layout))
+    options = settings.jvm_options(host_bytes)
+    command = runtime.command(*options, MAIN_CLASS, *process.arguments(layout))
     _configure(layout, host_bytes)
     if layout.unfinished.exists() or not layout.data.exists():
         _initialize(runtime, layout)

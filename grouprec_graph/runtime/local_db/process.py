@@ -17,13 +17,8 @@ STOP_SECONDS = 60
 
 
 def arguments(layout: Layout) -> list[str]:
-    """The end of the server's command line, which no other process has."""
-    return [
-        "org.neo4j.server.CommunityEntryPoint",
-        f"--home-dir={layout.root}",
-        f"--config-dir={layout.conf.parent}",
-        "--console-mode",
-    ]
+    """The end of the server's command line, in every release. No other process has it."""
+    return [f"--home-dir={layout.root}", f"--config-dir={layout.conf.parent}", "--console-mode"]
 
 
 def spawn(command: list[str], layout: Layout) -> psutil.Process:
@@ -102,6 +97,7 @@ def end(process: psutil.Process) -> None:
     for signal in (process.terminate, process.kill):
         with suppress(psutil.NoSuchProcess, psutil.AccessDenied):
             signal()
+            process.resume()  # a suspended process would not see the signal
         deadline = time.monotonic() + STOP_SECONDS
         while time.monotonic() < deadline:
             if not is_alive(process):

@@ -43,7 +43,7 @@ def prepare(cache: Path, *, download: bool, progress: Progress) -> Runtime:
         if found := java.find(cache):
             return Runtime(found, lib)
         if not download:
-            raise _needs_download(f"There is no Java {' or '.join(java.SUPPORTED)} to run Neo4j")
+            raise _needs_download(f"There is no Java {java.VERSION} to run Neo4j")
         return Runtime(java.fetch(cache, progress), lib)
 
 

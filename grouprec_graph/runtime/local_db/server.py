@@ -71,6 +71,8 @@ class LocalServer:
         with files.locked(layout.lock, progress):
             if launch.adopt(layout):
                 return
+            # Whoever has data here chose this server, so an upgrade needs no step of theirs.
+            download = download or layout.data.exists()
             programs = runtime.prepare(self.cache, download=download, progress=progress)
             with progress.task("Starting Neo4j"):
                 launch.launch(programs, layout)

@@ -50,6 +50,8 @@ server.bolt.listen_address={HOST}:{port}
 server.bolt.advertised_address={HOST}:{port}
 server.http.enabled=false
 dbms.usage_report.enabled=false
+server.fleet_discovery.enabled=false
+dbms.fleet_manager.enabled=false
 server.bolt.telemetry.enabled=false
 dbms.security.allow_csv_import_from_file_urls=false
 server.memory.pagecache.size={page_cache_megabytes(host_bytes)}m
@@ -57,5 +59,5 @@ db.tx_log.preallocate=false
 db.tx_log.rotation.size=32M
 db.tx_log.rotation.retention_policy=keep_none
 # By default a stop idles for ten seconds after the databases have closed.
-internal.dbms.bolt.netty_server_shutdown_quiet_period=0
+internal.dbms.bolt.netty_server_shutdown_quiet_period_duration=0s
 """

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from grouprec_graph.core.errors import UnavailableError
+from grouprec_graph.runtime import fetching
 from grouprec_graph.runtime.local_db import LocalServer, jars, java, runtime
 from tests.runtime.local_db.support import Recorder
 
@@ -98,7 +99,7 @@ def test_no_network_is_named_without_the_mirrors_password(mirror, dead_url, monk
 
 
 def test_a_silent_mirror_times_out(mirror, monkeypatch):
-    monkeypatch.setattr(jars, "TIMEOUT_SECONDS", 0.05)
+    monkeypatch.setattr(fetching, "TIMEOUT_SECONDS", 0.05)
     with socket.create_server(("127.0.0.1", 0)) as silent:
         url = f"http://127.0.0.1:{silent.getsockname()[1]}"
         monkeypatch.setenv("GROUPREC_GRAPH_MAVEN_URL", url)

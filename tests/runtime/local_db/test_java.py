@@ -1,15 +1,16 @@
-"""Choosing a Java, with scripts that answer as one, and fetching it from an index on loopback."""
+"""Choosing a Java, with scripts that answer as one, and fetching it from loopback."""
 
-import json
+import hashlib
 import os
+import platform
+import socket
 import tarfile
-from functools import partial
 
-import cjdk
 import pytest
 
 from grouprec_graph.core.errors import UnavailableError
 from grouprec_graph.core.progress import SILENT
+from grouprec_graph.runtime import fetching
 from grouprec_graph.runtime.local_db import java
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in Javas are shell scripts")
@@ -35,30 +36,25 @@ def no_system_java(monkeypatch, tmp_path):
 
 @pytest.fixture
 def publish(http_folder, monkeypatch, tmp_path):
-    """Lists Temurin 21 and 25 in an index, and serves as 21 a Java of the given version."""
+    """Serves a Java of the given version as this system's archive, and pins its checksum."""
     folder, url = http_folder
-    versions = {version: f"tgz+{url}/{version}.tgz" for version in ("21.0.9", "25.0.1")}
-    index = {"linux": {"amd64": {"jdk@temurin-jre": versions}}}
-    (folder / "index.json").write_text(json.dumps(index))
-    monkeypatch.setenv("CJDK_INDEX_URL", f"{url}/index.json")
-    monkeypatch.setenv("CJDK_OS", "linux")
-    monkeypatch.setenv("CJDK_ARCH", "amd64")
-    monkeypatch.setattr(
-        cjdk, "java_home", partial(cjdk.java_home, _allow_insecure_for_testing=True)
-    )
+    monkeypatch.setattr(java, "RELEASE", url)
 
-    def publish(version):
+    def publish(version, inside="jre"):
         install(tmp_path / "jre", version)
-        with tarfile.open(folder / "21.0.9.tgz", "w:gz") as archive:
-            archive.add(tmp_path / "jre", "jre")
-        return folder / "21.0.9.tgz"
+        served = folder / "jre.tar.gz"
+        with tarfile.open(served, "w:gz") as archive:
+            archive.add(tmp_path / "jre", inside)
+        pin = served.name, hashlib.sha256(served.read_bytes()).hexdigest()
+        monkeypatch.setattr(java, "ARCHIVES", {(platform.system(), platform.machine()): pin})
+        return served
 
     return publish
 
 
 @pytest.mark.parametrize(
     ("in_home", "on_path", "chosen"),
-    [("21", "17", "home"), ("25", "17", "path"), ("1.8", "21", "path"), ("11", "25", None)],
+    [("25", "25", "home"), ("17", "25", "path"), ("1.8", "21", None)],
 )
 def test_java_home_then_path_if_supported(in_home, on_path, chosen, tmp_path, monkeypatch):
     found = {
@@ -70,19 +66,20 @@ def test_java_home_then_path_if_supported(in_home, on_path, chosen, tmp_path, mo
     assert java.find(tmp_path / "cache") == found.get(chosen)
 
 
-def test_a_fetched_java_is_found_afterwards(publish, tmp_path):
-    publish("21")
+@pytest.mark.parametrize("inside", ["jre", "jre/Contents/Home"], ids=["Linux", "macOS"])
+def test_a_fetched_java_is_found_afterwards(publish, inside, tmp_path):
+    publish("25", inside)
     cache = tmp_path / "cache"
-    (cache / "java-download" / "left by a killed download").mkdir(parents=True)
+    install(cache / "java-download" / "left by a killed download", "25")
     assert java.find(cache) is None
-    assert java.fetch(cache, SILENT) == java.find(cache) == cache / "java" / "bin" / "java"
-    assert [path.name for path in cache.iterdir()] == ["java"]
+    assert java.fetch(cache, SILENT) == java.find(cache) == cache / "java-25" / "bin" / "java"
+    assert [path.name for path in cache.iterdir()] == ["java-25"]
 
 
-def test_an_archive_that_is_cut_short_leaves_nothing(publish, tmp_path):
-    archive = publish("21")
-    archive.write_bytes(archive.read_bytes()[:-80])
-    with pytest.raises(UnavailableError, match="downloading one failed"):
+def test_an_archive_with_the_wrong_checksum_leaves_nothing(publish, tmp_path):
+    archive = publish("25")
+    archive.write_bytes(archive.read_bytes() + bytes(8))  # it would still unpack
+    with pytest.raises(UnavailableError, match="wrong checksum"):
         java.fetch(tmp_path / "cache", SILENT)
     assert list((tmp_path / "cache").iterdir()) == []
 
@@ -93,7 +90,17 @@ def test_a_fetched_java_that_does_not_run_is_an_error(publish, tmp_path):
         java.fetch(tmp_path / "cache", SILENT)
 
 
-def test_no_java_and_no_network(publish, dead_url, monkeypatch, tmp_path):
-    monkeypatch.setenv("CJDK_INDEX_URL", f"{dead_url}/index.json")
-    with pytest.raises(UnavailableError, match=r"needs Java 17 or 21.*downloading one failed"):
+def test_a_silent_publisher_times_out(publish, monkeypatch, tmp_path):
+    publish("25")
+    monkeypatch.setattr(fetching, "TIMEOUT_SECONDS", 0.05)
+    with socket.create_server(("127.0.0.1", 0)) as silent:
+        monkeypatch.setattr(java, "RELEASE", f"http://127.0.0.1:{silent.getsockname()[1]}")
+        with pytest.raises(UnavailableError, match=r"needs Java 25.*did not answer in time"):
+            java.fetch(tmp_path / "cache", SILENT)
+
+
+def test_a_system_with_no_archive_is_named(publish, monkeypatch, tmp_path):
+    publish("25")
+    monkeypatch.setattr(platform, "machine", lambda: "sparc")
+    with pytest.raises(UnavailableError, match=r"none to download for \w+ on sparc"):
         java.fetch(tmp_path / "cache", SILENT)

@@ -62,15 +62,17 @@ def test_status_describes_the_server(running):
     assert (status.installed, status.running, status.uri) == (True, True, running.address.uri)
     assert status.password_file.read_text() == running.address.password
     versions = query(running.address, "CALL dbms.components() YIELD versions RETURN versions[0]")
-    assert versions == [status.version]
+    assert versions[0] == status.version
 
 
 def test_it_listens_on_one_loopback_port_and_reports_nothing(running):
     [(host, port)] = [c.laddr for c in running.jvm.net_connections() if not c.raddr]
     assert f"bolt://{host.removeprefix('::ffff:')}:{port}" == running.address.uri
     assert running.address.uri.startswith("bolt://127.0.0.1:")
-    shown = "SHOW SETTINGS 'dbms.usage_report.enabled', 'server.bolt.telemetry.enabled' YIELD value"
-    assert query(running.address, shown) == ["false", "false"]
+    shown = """
+        SHOW SETTINGS 'dbms.usage_report.enabled', 'server.bolt.telemetry.enabled',
+        'server.fleet_discovery.enabled', 'dbms.fleet_manager.enabled' YIELD value"""
+    assert query(running.address, shown) == ["false"] * 4
 
 
 def test_the_default_password_is_refused(running):
@@ -102,7 +104,7 @@ def test_finding_a_running_server_imports_nothing_heavy(running):
     output = subprocess.check_output([sys.executable, "-c", code], env=environment, text=True)
     uri, *modules = output.split()
     assert uri == running.address.uri
-    assert not {"pooch", "jgo", "cjdk", "filelock", "requests", "neo4j"} & set(modules)
+    assert not {"pooch", "jgo", "filelock", "requests", "neo4j"} & set(modules)
 
 
 def test_a_pid_with_another_start_time_is_stale_and_the_server_is_recorded_anew(running):
