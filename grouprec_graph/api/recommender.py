@@ -18,7 +18,7 @@ from grouprec_graph.core.graph import Graph
 from grouprec_graph.core.ids import clean_id
 from grouprec_graph.core.options import FILTERS, Options
 from grouprec_graph.core.progress import SILENT, Progress
-from grouprec_graph.core.read_options import FilePath, ReadOptions
+from grouprec_graph.core.read_options import FilePath, FilePaths, ReadOptions
 from grouprec_graph.core.registry import METHODS
 from grouprec_graph.core.tables import Report, Tables
 from grouprec_graph.explain.item import explain_item
@@ -69,10 +69,10 @@ class Recommender(Writer):
     @classmethod
     def from_files(
         cls,
-        ratings: FilePath,
-        trust: FilePath | None = None,
-        items: FilePath | None = None,
-        groups: FilePath | None = None,
+        ratings: FilePaths,
+        trust: FilePaths | None = None,
+        items: FilePaths | None = None,
+        groups: FilePaths | None = None,
         *,
         progress: Progress = SILENT,
         **reading: Any,

@@ -97,7 +97,8 @@ def files(
     target: Target,
     reading: Reading,
     ratings: Annotated[
-        Path | None, option(metavar="FILE", help="user,item,rating[,time][,review]")
+        list[Path] | None,
+        option(metavar="FILE", help="user,item,rating[,time][,review]. Or several, or a folder."),
     ] = None,
     trust: TrustFile = None,
     items: ItemsFile = None,
@@ -105,8 +106,9 @@ def files(
 ) -> None:
     """Load your own tables."""
     from grouprec_graph.readers import read_files
+    from grouprec_graph.readers.sources import stem
 
     if not (first := ratings or (target.append and (trust or items or groups))):
         raise InputError("Give --ratings FILE. Only --append can do with the other tables alone.")
-    name = Path(first.name.removesuffix(".gz").removesuffix(".zip")).stem
+    name = stem(first[0].resolve() if first[0].is_dir() else first[0])
     target.load(name, lambda how: read_files(ratings, trust, items, groups, how, Bars()), reading)

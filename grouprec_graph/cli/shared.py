@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from enum import StrEnum
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -33,9 +33,9 @@ Yes = Annotated[bool, Option("--yes", "-y", help="Do not ask first.")]
 New = Annotated[bool, Option("--new", help="Create the users or items that do not exist.")]
 Users = Annotated[list[str] | None, Argument(metavar="USER...", help="The members, or guests.")]
 Item = Annotated[str, Argument(metavar="ITEM", help="An item's id, or a title that only it has.")]
-TrustFile = Annotated[Path | None, option(metavar="FILE", help="truster,trustee[,weight]")]
-ItemsFile = Annotated[Path | None, option(metavar="FILE", help="item,title[,tags]")]
-GroupsFile = Annotated[Path | None, option(metavar="FILE", help="group,user")]
+TrustFile = Annotated[list[Path] | None, option(metavar="FILE", help="truster,trustee[,weight]")]
+ItemsFile = Annotated[list[Path] | None, option(metavar="FILE", help="item,title[,tags][,year]")]
+GroupsFile = Annotated[list[Path] | None, option(metavar="FILE", help="group,user")]
 Absent = Annotated[list[str] | None, option(metavar="USER", help="A saved member who is away.")]
 Bounds = tuple[float, float] | None
 
@@ -68,14 +68,18 @@ class Reading:
     across: Annotated[
         str | None, option(metavar="users|items", help="For a grid: what has a column each.")
     ] = None
+    unrated: Annotated[
+        float | None, option(metavar="VALUE", help='The number that means "not rated".')
+    ] = None
+    counts: Annotated[
+        bool, Option("--counts", help="The numbers count plays, hours or purchases.")
+    ] = False
 
     def options(self) -> ReadOptions:
         from grouprec_graph.core.read_options import ReadOptions
 
-        columns = pairs("--column", "ROLE=HEADER", self.column)
-        return ReadOptions(
-            self.scale, self.trust_scale, self.encoding, columns, self.date_format, self.across
-        )
+        given = {one.name: getattr(self, one.name) for one in fields(Reading)}
+        return ReadOptions(columns=pairs("--column", "ROLE=HEADER", given.pop("column")), **given)
 
 
 @dataclass
@@ -109,7 +113,7 @@ class Source(Reading, Stored):
     """A dataset in Neo4j, or files to answer from in memory."""
 
     ratings: Annotated[
-        Path | None, option(metavar="FILE", help="Answer from this file, with no database.")
+        list[Path] | None, option(metavar="FILE", help="Answer from these files, with no database.")
     ] = None
     trust: TrustFile = None
     items: ItemsFile = None
@@ -118,8 +122,9 @@ class Source(Reading, Stored):
     def open(self, groups: Path | None = None, in_memory: bool = False) -> Iterator[Recommender]:
         """`groups` is a file that goes with `--ratings`; `in_memory` is for a stored dataset."""
         if self.ratings is None:
-            for name in ("trust", "items", "scale", "trust_scale", "date_format", "across"):
-                if getattr(self, name):
+            reading = "scale", "trust_scale", "date_format", "across", "unrated", "counts"
+            for name in ("trust", "items", *reading):
+                if getattr(self, name) is not getattr(Source, name):
                     raise InputError(f"--{name.replace('_', '-')} goes with --ratings.")
             with self.connect(in_memory) as recommender:
                 yield recommender

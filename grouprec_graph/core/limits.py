@@ -4,6 +4,7 @@ from grouprec_graph.core.errors import LimitError
 
 LINE_BYTES = 4 * 2**20
 ARCHIVE_BYTES = 8 * 2**30  # unpacked
+FILES = 10_000  # for one table
 ID_CHARACTERS = 256
 TITLE_CHARACTERS = 4_000
 REVIEW_CHARACTERS = 100_000

@@ -1,9 +1,9 @@
 """Files and DataFrames in, checked `Tables` out.
 
 A file passes through `sources` (bytes to blocks of text), `layout` and `headers` (which column
-is which), and `delimited`, `typed` or `amazon_lines` (rows to `batches`, through `grids`
-for a grid). From there every format shares `builder`, which checks the `cells` and `times` and
-merges the `pairs`.
+is which), and `delimited`, `typed`, `workbooks` or `records` (rows to `batches`, through `grids`
+for a grid). From there every format shares `builder`, which checks the `cells`, `times`,
+`ratings` and `scales`, and merges the `pairs`.
 """
 
 from grouprec_graph.core.ids import clean_id

@@ -14,10 +14,9 @@ from grouprec_graph.readers.batches import Table, matches
 from grouprec_graph.readers.builder import Builder
 from grouprec_graph.readers.delimited import read_delimited
 from grouprec_graph.readers.downloads import download
-from grouprec_graph.readers.files import DEFAULTS
+from grouprec_graph.readers.files import DEFAULTS, read_table
 from grouprec_graph.readers.headers import ITEMS, RATINGS, numbered
 from grouprec_graph.readers.sources import Source, first_block, local_path, open_source
-from grouprec_graph.readers.typed import read_parquet
 
 PUBLISHER = "https://snap.stanford.edu/data/amazon/productGraph/categoryFiles"
 CATEGORIES = (
@@ -41,7 +40,10 @@ def read_amazon(
     if category := _category(source):
         source = download(PUBLISHER, f"reviews_{category}_5.json.gz", progress)
         meta = meta or download(PUBLISHER, f"meta_{category}.json.gz", progress)
-    with Builder(replace(options, scale=options.scale or (1, 5))) as builder:
+    options = replace(options, scale=options.scale or (1, 5))
+    if options.unrated is None and options.scale == (1, 5):
+        options = replace(options, unrated=0)  # a few of 2023's reviews have no stars
+    with Builder(options) as builder:
         with open_source(source, RATINGS.name, options.encoding, progress) as file:
             builder.add(RATINGS, _ratings_table(file, options))
         rated = builder.known_items()
@@ -88,8 +90,8 @@ def _slug(text: str) -> str:
 
 
 def _ratings_table(file: Source, options: ReadOptions) -> Table:
-    if file.is_parquet:
-        return read_parquet(file, RATINGS, options)
+    if file.form != "text":
+        return read_table(file, RATINGS, options)
     blocks = file.blocks(options.encoding)
     first = first_block(file.name, blocks)
     if first.text.lstrip().startswith(("{", "[")):
@@ -108,7 +110,7 @@ def _with_asins_as_items(table: Table) -> Table:
     if in_first == in_second:
         raise InputError(
             f"{table.name}: cannot tell which column holds the items' ASINs. "
-            "Give the positions, such as --column user=1 --column item=2."
+            "Give the positions, such as `columns={user: 1}` `columns={item: 2}`."
         )
     if in_first < in_second:
         return replace(table, batches=batches)

@@ -2,20 +2,15 @@
 
 import ast
 import html
-import json
 import re
 import warnings
 from collections.abc import Container, Iterator
-from functools import partial
-from typing import Any
 
 from grouprec_graph.core import limits
 from grouprec_graph.core.errors import InputError, quoted
-from grouprec_graph.readers.batches import Batch, Table
+from grouprec_graph.readers.batches import Table
+from grouprec_graph.readers.records import Record, Row, as_batch, lines, not_whole, parse_object
 from grouprec_graph.readers.sources import Block
-from grouprec_graph.readers.typed import from_values
-
-Record = dict[str, Any]
 
 LITERAL_CHARACTERS = 2**19  # Python's parser needs hundreds of bytes for each
 _REVIEW_ROLES = ("user", "item", "rating", "time", "review")
@@ -24,8 +19,8 @@ _ASIN = re.compile(r"""asin["']\s*:\s*["']([^"']*)""")
 
 
 def review_table(name: str, blocks: Iterator[Block]) -> Table:
-    rows = (
-        [(line, _review(f"{name}, line {line}", text)) for line, text in _lines(block)]
+    rows: Iterator[list[Row]] = (
+        [(f"line {n}", _review(f"{name}, line {n}", text)) for n, text in lines(block)]
         for block in blocks
     )
     return _table(name, _REVIEW_ROLES, rows)
@@ -34,8 +29,8 @@ def review_table(name: str, blocks: Iterator[Block]) -> Table:
 def item_table(name: str, blocks: Iterator[Block], rated: Container[str]) -> Table:
     """The titles and categories of the rated items. Most lines are of others, and not parsed."""
 
-    def rows(block: Block) -> Iterator[tuple[int, tuple[object, ...]]]:
-        for line, text in _lines(block):
+    def rows(block: Block) -> Iterator[Row]:
+        for line, text in lines(block):
             asins = _ASIN.findall(text)
             if asins and text.endswith("}") and not any(asin in rated for asin in asins):
                 continue
@@ -44,7 +39,7 @@ def item_table(name: str, blocks: Iterator[Block], rated: Container[str]) -> Tab
             if not isinstance(item, str) or "rating" in record or "overall" in record:
                 raise InputError(f"{name}, line {line}: {quoted(text)} is not an item's metadata.")
             if item in rated:
-                yield line, (item, _title(record), _categories(record))
+                yield f"line {line}", (item, _title(record), _categories(record))
 
     return _table(name, _ITEM_ROLES, (list(rows(block)) for block in blocks))
 
@@ -55,20 +50,16 @@ def parse_record(place: str, text: str) -> Record:
     >>> parse_record("meta, line 1", "{'asin': 'B1', 'categories': [['Toys']]}")
     {'asin': 'B1', 'categories': [['Toys']]}
     """
+    if not re.match(r"\{\s*'", text):
+        return parse_object(place, text)
+    limits.check(f"characters in {place}", len(text), LITERAL_CHARACTERS)
     try:
-        if re.match(r"\{\s*'", text):
-            limits.check(f"characters in {place}", len(text), LITERAL_CHARACTERS)
-            with warnings.catch_warnings(action="ignore"):  # of unknown escapes
-                record = ast.literal_eval(text)
-        else:
-            record = json.loads(text)
+        with warnings.catch_warnings(action="ignore"):  # of unknown escapes
+            record = ast.literal_eval(text)
     except ValueError, SyntaxError, TypeError, OverflowError, RecursionError, MemoryError:
         record = None
     if not isinstance(record, dict):
-        raise InputError(
-            f"{place}: {quoted(text)} is not a whole JSON object on one line. "
-            "Is the file truncated?"
-        )
+        raise not_whole(place, text)
     return record
 
 
@@ -84,7 +75,7 @@ def _review(place: str, text: str) -> tuple[object, ...]:
     else:
         raise InputError(
             f"{place}: not an Amazon review, which has reviewerID or user_id. "
-            "A metadata file goes with --meta."
+            "A metadata file goes with `meta=`."
         )
     *cells, summary, body = map(record.get, keys)
     for key, cell in zip(keys, cells, strict=False):
@@ -121,22 +112,6 @@ def _text(value: object) -> str:
     return text.encode(errors="replace").decode().strip()
 
 
-def _lines(block: Block) -> Iterator[Block]:
-    lines = enumerate(map(str.strip, block.text.split("\n")), block.line)
-    return (Block(line, text) for line, text in lines if text)
-
-
-def _table(
-    name: str, roles: tuple[str, ...], blocks: Iterator[list[tuple[int, tuple[object, ...]]]]
-) -> Table:
-    def place(lines: tuple[int, ...], row: int) -> str:
-        return f"{name}, line {lines[row]}"
-
-    def batches() -> Iterator[Batch]:
-        for block in filter(None, blocks):
-            lines, rows = zip(*block, strict=True)
-            where = partial(place, lines)
-            columns = zip(roles, zip(*rows, strict=True), strict=True)
-            yield Batch({role: from_values(cells, role, where) for role, cells in columns}, where)
-
-    return Table(name, {role: column for column, role in enumerate(roles)}, list(roles), batches())
+def _table(name: str, roles: tuple[str, ...], blocks: Iterator[list[Row]]) -> Table:
+    batches = (as_batch(name, roles, rows) for rows in blocks if rows)
+    return Table(name, {role: column for column, role in enumerate(roles)}, list(roles), batches)

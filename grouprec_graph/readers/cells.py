@@ -18,6 +18,9 @@ NUMBER = r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d+)?"
 MISSING = (
     r"(?i)|na|n/a|#n/a|null|none|-|\\N"  # how people, R, Excel and databases write an empty number
 )
+_LIKE = r"(?i:liked?|loved?|yes|y|true|(thumbs?[ _-]?)?up|positive|good|👍.?)"
+_DISLIKE = r"(?i:disliked?|hated?|no|n|false|(thumbs?[ _-]?)?down|negative|bad|👎.?)"
+VERDICT = f"{_LIKE}|{_DISLIKE}"
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _LIST = re.compile(rf"\[\s*(?:(?:{_STRING})[\s,]*)*\]")
 # Up to a comma, but not one within brackets or in a number such as 1,000.
@@ -62,6 +65,21 @@ def numbers(batch: Batch, role: str) -> NDArray[np.float64]:
         values[rows] = to_numpy(pointed.cast(pa.float64()), np.float64)
     batch.refuse(~missing & ~np.isfinite(values), role, "is not a finite number.")
     return values
+
+
+def verdicts(batch: Batch) -> NDArray[np.float64] | None:
+    """Ratings that are words such as "like" and "no", as 1 and 0. None if they are not."""
+    column = batch.columns["rating"]
+    if column.type == pa.bool_():
+        column = column.cast(pa.string())
+    if not is_text(column) or matches(column[:1], NUMBER).any():
+        return None
+    like, given = matches(column, _LIKE), matches(column, VERDICT)
+    other = ~(given | empty(column) | matches(column, MISSING))
+    if given.sum() <= other.sum():
+        return None
+    batch.refuse(other, "rating", "is neither a like nor a dislike, as the others are.")
+    return np.where(given, like, np.nan)
 
 
 def texts(batch: Batch, role: str, limit: int) -> list[str | None]:

@@ -29,9 +29,16 @@ from grouprec_graph.readers.sources import Block, first_block
 _END = "\0"
 
 
-def read_delimited(name: str, blocks: Iterator[Block], kind: Kind, options: ReadOptions) -> Table:
+def read_delimited(
+    name: str,
+    blocks: Iterator[Block],
+    kind: Kind,
+    options: ReadOptions,
+    delimiter: str | None = None,
+) -> Table:
     first = first_block(name, blocks)
-    layout = recognize(name, first.text, kind, options.columns, grids.across(kind, options))
+    across = grids.across(kind, options)
+    layout = recognize(name, first.text, kind, options.columns, across, delimiter)
     *above, text = first.text.split("\n", layout.data_line)
     rest: Iterator[Block] = chain([Block(first.line + layout.data_line, text)], blocks)
     if layout.header:  # Files that were joined end to end repeat their header.

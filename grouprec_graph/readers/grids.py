@@ -10,10 +10,10 @@ from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.core.read_options import ReadOptions
 from grouprec_graph.readers import cells
 from grouprec_graph.readers.batches import Batch, empty, is_text, matches
-from grouprec_graph.readers.headers import RATINGS, Kind, candidates, fold, is_named, listed
+from grouprec_graph.readers.headers import DETAIL, RATINGS, Kind, candidates, fold, is_named, listed
 
 _TOTAL = r"(?i:(grand )?totals?|sum|all|(average|avg\.?|mean|median)( rating| score)?):?"
-_DETAIL = r"(?i)year|genres?|notes|remarks|comments|timestamp|unnamed: 0"
+_QUESTION = re.compile(r"(.*\S)\s+\[(.+)\]", re.DOTALL)  # a row of a grid in Google Forms
 _NOT_RATINGS = "looks like a total or an average. Remove it, or rename it if it holds ratings."
 _LIST_COLUMNS = 10  # with more, headers such as "Reader" and "Score" may well be titles
 
@@ -78,7 +78,7 @@ def recognize(place: str, headers: Sequence[str], across: str, named: Mapping[st
     roles = candidates(headers, RATINGS, {}).keys() if len(headers) <= _LIST_COLUMNS else set()
     if roles >= {"user", "item", "rating"}:
         raise InputError(
-            f"{place}: the columns {listed(headers)} are not a grid's. Leave out --across."
+            f"{place}: the columns {listed(headers)} are not a grid's. Leave out `across=`."
         )
     key = named_key(headers, across, named)
     # An item has a name too, so that header does not tell.
@@ -88,14 +88,17 @@ def recognize(place: str, headers: Sequence[str], across: str, named: Mapping[st
         and fold(headers[0]) != "name"
     ):
         raise InputError(
-            f"{place}: {quoted(headers[0])} says that each row is one {across}. Use --across "
-            f"{down(across)}s, or confirm with --column {down(across)}={quoted(headers[0])}."
+            f"{place}: {quoted(headers[0])} says that each row is one {across}. Use `across="
+            f"{down(across)}s`, or confirm with `columns={{{down(across)}: HEADER}}`."
         )
     key = key or 0
     others = {at: name for at, name in enumerate(headers) if at != key}
-    ids = {at: name for at, name in others.items() if name and not re.fullmatch(_DETAIL, name)}
+    ids = {at: name for at, name in others.items() if name and not re.fullmatch(DETAIL, name)}
+    ids = _answers(ids) or ids
     if not ids:
-        raise InputError(f"{place}: --across needs a header over each {across}'s column.")
+        raise InputError(f"{place}: `across=` needs a header over each {across}'s column.")
+    if [fold(name) for name in ids.values()] in (["rating"], ["stars"], ["score"]):
+        raise InputError(f"{place}: these are one person's ratings, no grid. Leave out `across=`.")
     seen = set()
     for name in ids.values():
         if re.fullmatch(_TOTAL, name):
@@ -103,7 +106,17 @@ def recognize(place: str, headers: Sequence[str], across: str, named: Mapping[st
         if name in seen:
             raise InputError(
                 f"{place}: {quoted(name)} is over two columns. "
-                f"--across needs a different header over each {across}'s column."
+                f"`across=` needs a different header over each {across}'s column."
             )
         seen.add(name)
     return Grid(across, key, ids, [at for at, name in others.items() if at and not name])
+
+
+def _answers(headers: Mapping[int, str]) -> dict[int, str]:
+    """If most headers are a form's, as "Rate these [Alien]" is: what each asks about."""
+    asked = {at: found for at, name in headers.items() if (found := _QUESTION.fullmatch(name))}
+    questions = {found[1] for found in asked.values()}
+    is_years = all(re.fullmatch(r"[12]\d{3}", found[2]) for found in asked.values())
+    if 2 * len(asked) < len(headers) or 2 * len(questions) > len(asked) or is_years:
+        return {}
+    return {at: found[2].strip() for at, found in asked.items()}

@@ -19,7 +19,7 @@ def _each(pattern: str, nouns: str) -> str:
 
 
 _PEOPLE = "member customer reviewer rater person viewer reader visitor"
-_THINGS = "movie film product book song track game show anime business place recipe article"
+_THINGS = "movie film product book song track game show anime artist business place recipe article"
 _USER = _tiers(
     "user userid uid",
     _each("{}id", _PEOPLE),
@@ -35,6 +35,8 @@ _TIME = _tiers(
 )
 _TRUSTER = "truster trustor source src from fromuser sourceuser fromnode follower"
 _TRUSTEE = "trustee trusted trusts target dst to touser targetuser tonode followee friend"
+_COUNTS = "count plays playcount listens listencount views clicks visits hours minutes quantity"
+COUNT_HEADERS = frozenset(f"{_COUNTS} playtime hoursplayed purchases scrobbles".split())
 _GROUPS = "household team family party club"
 
 
@@ -61,6 +63,8 @@ RATINGS = Kind(
             "rating",
             "ratings stars score overall starrating ratingvalue userrating bookrating",
             "value rate grade vote",
+            "myrating yourrating liked like verdict opinion thumbs",
+            " ".join(COUNT_HEADERS),
         ),
         "time": _TIME,
         "review": _tiers("review reviewtext reviewbody", "text comment comments"),
@@ -85,6 +89,7 @@ ITEMS = Kind(
         "item": _tiers(*_ITEM_IDS, "id", _THINGS),
         "title": _tiers("title", f"name {_TITLES}", _THINGS),
         "tags": _tiers("tags", "genres genre tag", "categories category"),
+        "year": _tiers("year", "releaseyear yearofpublication", "released releasedate"),
     },
     required=("item",),
     main="title",
@@ -98,6 +103,18 @@ GROUPS = Kind(
     required=("group", "user"),
 )
 KINDS = (RATINGS, TRUST, ITEMS, GROUPS)
+# The headers that tell one person's export from a site.
+SITES = {
+    "letterboxd": {"name", "letterboxduri"},
+    "imdb": {"const", "titletype"},
+    "goodreads": {"bookid", "exclusiveshelf"},
+}
+# Columns that stand beside ratings and are neither ratings nor ids.
+DETAIL = (
+    r"(?i)year|genres?|notes|remarks|comments|unnamed: 0|id|#|no\.|nr\.?|row|index|director|author"
+    r"|timestamp|(start|completion|last modified) time|e-?mail( address)?"
+    r"|(user ?|your |full |first |last )?name|title"
+)
 
 
 def fold(header: str) -> str:
@@ -144,27 +161,49 @@ def by_name(
     """The column of each role in a table with a header."""
     found = candidates(headers, kind, named)
     roles = {role: columns[0] for role, columns in found.items()}
+    spare = [name for c, name in enumerate(headers) if c not in roles.values() and fold(name)]
     unclear = [role for role in kind.required if role not in roles]
+    if kind is RATINGS:
+        _refuse_export(place, headers, roles, named)
+        # With no column that could hold the users, these are one person's ratings.
+        is_clear = all(re.fullmatch(DETAIL, name) for name in spare) or named.get("user") == ""
+        unclear = [role for role in unclear if not (role == "user" and is_clear)]
     unclear += [
         role
         for role, columns in found.items()
         if len(columns) > 1 or list(roles.values()).count(columns[0]) > 1
     ]
-    spare = [name for c, name in enumerate(headers) if c not in roles.values() and fold(name)]
     hint = ""
     if kind.main and spare and kind.main not in roles and named.get(kind.main) != "":
         unclear.append(kind.main)
-        hint = f" If there is no {kind.main}, say --column {kind.main}="
+        hint = f' If there is no {kind.main}, say `columns={{{kind.main}: ""}}`.'
     if kind is RATINGS and "rating" not in roles and len(spare) > 1:
-        hint += " If each user, or each item, has a column: --across users, or --across items."
+        hint += " If each user, or each item, has a column: `across=users`, or `across=items`."
+    elif kind is RATINGS and "user" in unclear:
+        hint += ' If the file is named after its one user, say `columns={user: ""}`.'
     if unclear:
-        options = " ".join(f"--column {role}=HEADER" for role in unclear)
+        options = " ".join(f"`columns={{{role}: HEADER}}`" for role in unclear)
         raise InputError(
             f"{place}: cannot tell which column is the {' or the '.join(unclear)}. "
             f"The columns are {listed(headers)}. Use {options} (without a header, a position "
             f"from 1).{hint}"
         )
     return roles
+
+
+def _refuse_export(
+    place: str, headers: Sequence[str], roles: Mapping[str, int], named: Mapping[str, str]
+) -> None:
+    """A site's export has titles to match, not ids. In Letterboxd's, "Name" is the film's."""
+    folded = [fold(header) for header in headers]
+    if named.get("user") == "" or ("user" in roles and folded[roles["user"]] != "name"):
+        return
+    for site, marks in SITES.items():
+        if marks <= set(folded):
+            raise InputError(
+                f"{place}: this is one person's export from a site. Load a catalog, as with "
+                f"`load movielens`, then add their history to it with `import {site}`."
+            )
 
 
 def numbered(kind: Kind, named: Mapping[str, str]) -> dict[str, int]:
@@ -180,7 +219,8 @@ def numbered(kind: Kind, named: Mapping[str, str]) -> dict[str, int]:
 def by_position(place: str, width: int, kind: Kind, named: Mapping[str, str]) -> dict[str, int]:
     """The column of each role in a table with no header."""
     given = numbered(kind, named)
-    usual = {role: column for column, role in enumerate(kind.roles) if named.get(role) != ""}
+    order = [role for role in kind.roles if role != "user" or named.get(role) != ""]
+    usual = {role: column for column, role in enumerate(order) if named.get(role) != ""}
     roles = {
         role: given.get(role, column)
         for role, column in usual.items()
@@ -188,7 +228,7 @@ def by_position(place: str, width: int, kind: Kind, named: Mapping[str, str]) ->
     }
     columns = set(roles.values())
     if (
-        not roles.keys() >= set(kind.required)
+        not roles.keys() >= set(kind.required) - ({"user"} if kind is RATINGS else set())
         or len(columns) < len(roles)
         or max(columns) >= width
         or (width > len(kind.roles) and not given)
@@ -196,7 +236,7 @@ def by_position(place: str, width: int, kind: Kind, named: Mapping[str, str]) ->
         raise InputError(
             f"{place}: found {width} column{'s' * (width != 1)} and no header, but {kind.name} "
             f"have {', '.join(kind.roles)}. Add a header, or give each position with "
-            "--column ROLE=NUMBER."
+            "`columns={ROLE: NUMBER}`."
         )
     return roles
 

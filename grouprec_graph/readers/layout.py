@@ -9,10 +9,12 @@ from itertools import dropwhile, pairwise
 from typing import NamedTuple
 
 from grouprec_graph.core import limits
-from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.core.ids import PADDING
 from grouprec_graph.readers import grids, headers
+from grouprec_graph.readers.cells import MISSING, VERDICT
 from grouprec_graph.readers.headers import Kind
+from grouprec_graph.readers.scales import WIDEST
 
 SAMPLE_LINES = 200
 HEADER_ROWS = 30  # how far down a header may be
@@ -73,17 +75,19 @@ class _Row(NamedTuple):
 
 
 def recognize(
-    name: str, text: str, kind: Kind, named: Mapping[str, str], across: str | None = None
+    name: str,
+    text: str,
+    kind: Kind,
+    named: Mapping[str, str],
+    across: str | None = None,
+    delimiter: str | None = None,
 ) -> Layout:
     """The layout of the table that starts with this text. `across`: a grid's headers' role."""
-    if re.match(r'\s*(\[\s*)?\{\s*["\']', text):
-        raise InputError(
-            f"{name} is JSON. Save it as CSV, or use `load amazon` for Amazon reviews."
-        )
     if re.match(r"(?i)\s*<(!doctype|html|\?xml)", text):
         raise InputError(f"{name} is a web page or XML, not a table. Was the download complete?")
     sample = "\n".join(text.split("\n", SAMPLE_LINES)[:SAMPLE_LINES])
-    dialect, rows = _dialect(sample)
+    dialect = Dialect(delimiter) if delimiter else _dialect(sample)
+    rows = _rows(sample, dialect)
     if not rows:
         raise InputError(f"{name} is empty.")
     if (
@@ -95,7 +99,13 @@ def recognize(
     limits.check(f"columns in {name}", max(len(row.cells) for row in rows), COLUMNS)
     if across:
         top = _grid_header(rows)
-        grid = grids.recognize(f"{name}, line {top.line + 1}", top.cells, across, named)
+        place = f"{name}, line {top.line + 1}"
+        if grids.named_key(top.cells, across, named) is None and _is_grid_row(top):
+            raise InputError(
+                f"{place}: this looks like ratings. Add a header that names each {across}, "
+                f'with "{grids.down(across)}" over the first column.'
+            )
+        grid = grids.recognize(place, top.cells, across, named)
         return Layout(dialect, len(top.cells), grid.roles, top.cells, top.line, top.end, grid)
     index = _known_header(rows, kind, named)
     if index is None:
@@ -108,6 +118,8 @@ def recognize(
                     f"{name}: cannot tell where each title ends. Use commas, or add a header."
                 )
             roles = headers.by_position(name, width, kind, named)
+            if kind.has_number:
+                _check_headerless(name, rows[:index], rows[index:], roles)
             return Layout(dialect, width, roles, None, first.line, first.line)
     header = rows[index]
     roles = headers.by_name(f"{name}, line {header.line + 1}", header.cells, kind, named)
@@ -115,9 +127,9 @@ def recognize(
     return Layout(dialect, width, roles, header.cells[:width], header.line, header.end)
 
 
-def _dialect(sample: str) -> tuple[Dialect, list[_Row]]:
+def _dialect(sample: str) -> Dialect:
     """The delimiter that splits the rows most evenly. Bars and spaces also occur within cells,
-    so they count only where nothing else splits the rows."""
+    so they count only where they do better than the others."""
 
     def evenness(delimiter: str) -> tuple[int, int]:
         rows = split[delimiter]
@@ -131,11 +143,21 @@ def _dialect(sample: str) -> tuple[Dialect, list[_Row]]:
     only_decimal_commas = re.fullmatch(
         r"(\s*[^\s,]+ +[^\s,]+ +\d+(,\d+)?(?!\S) *(\n|$))+\s*", sample
     )
-    mixed_spaces = best == "\t" and evenness(best)[0] < 50 and evenness(" ")[0] == 100
-    if not evenness(best)[1] or (best == "," and only_decimal_commas) or mixed_spaces:
+    # Rows that were typed into a file of tabs may have spaces.
+    (even, width), spaced = evenness(best), split[" "]
+    odd = [
+        row for row, tabbed in zip(spaced, split[best], strict=False) if len(tabbed.cells) != width
+    ]
+    mixed_spaces = best == "\t" and evenness(" ")[0] == 100
+    mixed_spaces &= even < 50 or (bool(odd) and all(_is_data(row.cells) for row in odd))
+    # A row starts with an id, so in a tie the first delimiter is the true one.
+    bar_is_first = 2 * sum("|" in row.cells[0] for row in split[best]) > len(split[best])
+    if evenness("|")[0] >= max(even, 1) and bar_is_first:
+        best = "|"
+    elif not width or (best == "," and only_decimal_commas) or mixed_spaces:
         best = next((d for d in "| " if evenness(d)[1]), ",")
     padded = any(f'{best} "' in line and line.count(f'{best}"') == 0 for line in sample.split("\n"))
-    return Dialect(best, padded and best in ",;\t"), split[best]
+    return Dialect(best, padded and best in ",;\t")
 
 
 def _rows(sample: str, dialect: Dialect) -> list[_Row]:
@@ -155,6 +177,47 @@ def _rows(sample: str, dialect: Dialect) -> list[_Row]:
     except csv.Error:
         pass  # A huge cell ends the sample. The parser reports it if it is wrong.
     return rows
+
+
+def _is_small(cell: str) -> bool:
+    """Whether the cell could be a rating."""
+    return bool(_NUMBER.fullmatch(cell)) and abs(float(cell.replace(",", "."))) <= WIDEST
+
+
+def _is_data(cells: list[str]) -> bool:
+    """Whether these look like two ids and a number, or two numbered ids."""
+    return _is_small(cells[2]) if len(cells) > 2 else len(cells) == 2 and "".join(cells).isdecimal()
+
+
+def _is_grid_row(row: _Row) -> bool:
+    """Whether a grid's first row holds ratings. Headers may be numbers too, but differ and rise."""
+    corner, *rest = row.cells
+    given = [cell for cell in rest if not re.fullmatch(MISSING, cell)]
+    if not corner or not given or not all(_is_small(cell) for cell in given):
+        return False
+    numbers = [float(cell.replace(",", ".")) for cell in given]
+    rises = len(given) == len(row.filled) - 1 and all(a < b for a, b in pairwise(numbers))
+    return bool(_NUMBER.fullmatch(corner)) or not rises
+
+
+def _check_headerless(
+    name: str, above: list[_Row], rows: list[_Row], roles: dict[str, int]
+) -> None:
+    """Refuse a row that would pass for a title, and ratings that would pass for ids."""
+    for row in above[-1:]:
+        parts = re.split(r"[\s,;|]+", " ".join(row.filled))
+        if len(parts) == len(rows[0].filled) and _is_data(parts) and parts[0] not in "#%":
+            raise InputError(
+                f"{name}, line {row.line + 1}: {quoted(' '.join(row.filled))} is separated "
+                "differently from the rows below it. Use one delimiter."
+            )
+    is_unique = len({row.cells[0] for row in rows}) == len(rows) > 3
+    is_rated = all(re.fullmatch(r"(10|\d)([.,]\d)?", row.cells[-1]) for row in rows)
+    if roles == {"user": 0, "item": 1} and is_unique and is_rated:
+        raise InputError(
+            f"{name} has no header, and looks like one person's ratings. "
+            'Add one: "item,rating", or else "user,item".'
+        )
 
 
 def _usual_width(rows: list[_Row]) -> int:
@@ -204,11 +267,18 @@ def _first_of_table(rows: list[_Row]) -> int:
 
 
 def _grid_header(rows: list[_Row]) -> _Row:
-    """The table's first row, unless a longer one near it starts with a word such as "Film"."""
+    """The table's first row, unless a longer one near it starts with a word such as "Film".
+
+    A row that starts "#, Film" is the header too, and no comment.
+    """
     first = _first_of_table(rows)
     for row in rows[: first + 2]:
         is_longer = len(row.filled) > len(rows[first].filled)
         if is_longer and headers.is_known(row.cells[0], headers.RATINGS):
+            return row
+        if row.cells[0] == "#" and any(
+            headers.is_known(cell, headers.RATINGS) for cell in row.cells[1:2]
+        ):
             return row
     return rows[first]
 
@@ -226,7 +296,9 @@ def _is_header(first: _Row, rest: list[_Row], kind: Kind) -> bool:
     if any(_NUMBER.fullmatch(cell) for cell in first.cells) or _is_like_ids(first, rest):
         return False
     if kind.has_number and len(first.filled) > 2:
-        return first.cells[2].lower() not in ("", "inf", "nan", "na", "n/a", "null")
+        third = first.cells[2].lower()
+        is_verdict = re.fullmatch(VERDICT, third) and not headers.is_known(first.cells[0], kind)
+        return not is_verdict and third not in ("", "inf", "nan", "na", "n/a", "null")
     if any(headers.is_known(cell, kind) for cell in first.cells):
         return True
     columns = zip(first.cells, *(row.cells for row in rest), strict=False)

@@ -17,8 +17,26 @@ class Pairs:
     first: list[Codes] = field(default_factory=list)
     second: list[Codes] = field(default_factory=list)
     value: list[NDArray[np.float64]] = field(default_factory=list)
-    time: list[NDArray[np.int64]] = field(default_factory=list)
-    review: list[str | None] = field(default_factory=list)
+    time: dict[int, NDArray[np.int64]] = field(default_factory=dict)  # by the batch's first row
+    review: list[str | None] = field(default_factory=list)  # up to the last batch that has some
+    rows: int = 0
+
+    def add(
+        self,
+        first: Codes,
+        second: Codes,
+        value: NDArray[np.float64],
+        time: NDArray[np.int64] | None,
+        review: list[str | None] | None = None,
+    ) -> None:
+        self.first.append(first)
+        self.second.append(second)
+        self.value.append(value)
+        if time is not None:
+            self.time[self.rows] = time
+        if review is not None:
+            self.review += [None] * (self.rows - len(self.review)) + review
+        self.rows += len(value)
 
     def merge(self) -> tuple[Ratings, int, int]:
         """One sorted entry for each pair, and how many rows were empty and repeated.
@@ -27,7 +45,10 @@ class Pairs:
         """
         first, second = _joined(self.first, np.int32), _joined(self.second, np.int32)
         value = _joined(self.value, np.float64)
-        time = _joined(self.time, np.int64) if self.time else None
+        time = np.full(self.rows, NO_TIME) if self.time else None
+        while time is not None and self.time:
+            start, part = self.time.popitem()
+            time[start : start + len(part)] = part
         gaps = np.isnan(value)
         first[gaps] = -1  # so that they sort first, and replace no real row
         rows = latest_of_each_pair(first, second, time)
@@ -37,7 +58,10 @@ class Pairs:
         value = value[rows]
         time = None if time is None else time[rows]
         time = None if time is None or (time == NO_TIME).all() else time
-        review = [self.review[row] for row in rows.tolist()] if any(self.review) else None
+        review = None
+        if any(self.review):
+            self.review += [None] * (self.rows - len(self.review))
+            review = [self.review[row] for row in rows.tolist()]
         empty = int(gaps.sum())
         return Ratings(first, second, value, time, review), empty, len(gaps) - empty - len(rows)
 

@@ -1,11 +1,11 @@
 """What a user should hear about the way their tables were understood."""
 
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.readers.batches import Table
-from grouprec_graph.readers.headers import KINDS, TRUST, Kind, is_named, listed
+from grouprec_graph.readers.headers import TRUST, Kind, is_named, listed
 
 TYPED_IDS = 10_000  # more than this come from a program, not a keyboard
 
@@ -28,6 +28,15 @@ def on_layout(kind: Kind, table: Table) -> Iterator[str]:
         yield f"{name} has no weights, so each edge has weight 1."
 
 
+def on_unsplit(tags: Iterable[tuple[str, ...]]) -> Iterator[str]:
+    """For cells with no separator: "Crime Thriller" may be two tags, but "Film Noir" is one."""
+    if spaced := next((tag for tag, *_ in tags if " " in tag), None):
+        yield (
+            f"No cell of tags has a separator, so {quoted(spaced)} is one tag. "
+            "If it is several, separate them with |."
+        )
+
+
 def on_lookalikes(what: str, ids: list[str]) -> Iterator[str]:
     """Ids are never merged, but two spellings of one name are usually a slip."""
     if len(ids) > TYPED_IDS:
@@ -40,8 +49,8 @@ def on_lookalikes(what: str, ids: list[str]) -> Iterator[str]:
             return
 
 
-def check_named_columns(tables: Mapping[str, Table], named: Mapping[str, str]) -> None:
-    """One `--column` serves every table, so it is wrong only if it fits none."""
+def check_named_columns(tables: Sequence[tuple[Kind, Table]], named: Mapping[str, str]) -> None:
+    """One name in `columns` serves every table, so it is wrong only if it fits none."""
 
     def has(table: Table, role: str, wanted: str) -> bool:
         column = table.roles.get(role)
@@ -50,12 +59,10 @@ def check_named_columns(tables: Mapping[str, Table], named: Mapping[str, str]) -
         )
 
     for role, wanted in named.items():
-        fitting = [
-            tables[kind.name] for kind in KINDS if role in kind.roles and kind.name in tables
-        ]
+        fitting = [table for kind, table in tables if role in kind.roles]
         if wanted and fitting and not any(has(table, role, wanted) for table in fitting):
             known = [name for table in fitting for name in table.header or ()]
             raise InputError(
-                f"No column {quoted(str(wanted))} for --column {role}. "
+                f"No column {quoted(str(wanted))} for the {role}. "
                 + (f"The columns are {listed(known)}." if known else "Give a position from 1.")
             )

@@ -8,8 +8,8 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from pathlib import Path, PurePosixPath
-from typing import IO, NamedTuple, cast
+from pathlib import Path
+from typing import IO, Literal, NamedTuple, cast
 
 from grouprec_graph.core import limits
 from grouprec_graph.core.errors import InputError, LimitError, quoted
@@ -22,7 +22,9 @@ BLOCK_CHARACTERS = 2**20
 UNPACK_RATIO = 200
 UNPACK_ALLOWANCE = 32 * 2**20
 
-_WORKBOOK = "is an Excel or OpenDocument workbook. Save the sheet as CSV (UTF-8)."
+TABLES = ("ratings", "trust", "items", "groups")
+Form = Literal["text", "parquet", "workbook"]
+
 _OTHER_ARCHIVES = (b"BZh91AY", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"7z\xbc\xaf", b"Rar!\x1a")
 
 
@@ -39,7 +41,7 @@ class Source:
 
     name: str
     stream: IO[bytes]
-    is_parquet: bool
+    form: Form
     advance: Callable[[int], None]
 
     def blocks(self, encoding: str) -> Iterator[Block]:
@@ -86,30 +88,84 @@ def local_path(path: FilePath) -> Path:
     return Path(os.path.expanduser(path))  # noqa: PTH111 (Path's raises on "~$book.xlsx")
 
 
+def stem(path: FilePath) -> str:
+    """
+    >>> stem("club/ana.k.csv.gz")
+    'ana.k'
+    """
+    return Path(Path(path).name.removesuffix(".gz").removesuffix(".zip")).stem.strip()
+
+
+def held(path: FilePath | bytes) -> list[str]:
+    """The files in a folder or a zip, the shallowest first. Any other file holds none."""
+    try:
+        if not isinstance(path, bytes) and local_path(path).is_dir():
+            names = [one.name for one in local_path(path).iterdir() if one.is_file()]
+        else:
+            with _open(path) as file, zipfile.ZipFile(file) as archive:
+                names = [] if _is_workbook(archive) else archive.namelist()
+    except OSError, ValueError, NotImplementedError, zipfile.BadZipFile:
+        return []  # `open_source` says what is wrong with it
+    return sorted(filter(_is_data, names), key=lambda name: (name.count("/"), name))
+
+
+def _is_data(name: str) -> bool:
+    last = name.rpartition("/")[2].lower()
+    return bool(last) and not last.startswith((".", "~$", "readme", "thumbs.db", "desktop.ini"))
+
+
+def _is_workbook(archive: zipfile.ZipFile) -> bool:
+    return bool({"[Content_Types].xml", "mimetype"} & set(archive.namelist()))
+
+
+def _open(path: FilePath | bytes) -> IO[bytes]:
+    return io.BytesIO(path) if isinstance(path, bytes) else local_path(path).open("rb")
+
+
 @contextmanager
-def open_source(path: FilePath, table: str, encoding: str, progress: Progress) -> Iterator[Source]:
-    """Open a file by its content, whatever its suffix. `table` picks a file out of a zip."""
-    if not isinstance(path, str | os.PathLike):
+def open_source(
+    path: FilePath | bytes,
+    table: str,
+    encoding: str,
+    progress: Progress,
+    member: str | None = None,
+) -> Iterator[Source]:
+    """Open a file by its content, whatever its suffix.
+
+    `member` is one of those that `held` lists. Without it, `table` picks a file out of a zip.
+    """
+    if not isinstance(path, str | os.PathLike | bytes):
         raise InputError(f"The {table} file must be a path, not {type(path).__name__}.")
-    name = os.fspath(path)
+    if member and not isinstance(path, bytes) and local_path(path).is_dir():
+        path, member = Path(path, member), None
+    name = "The file" if isinstance(path, bytes) else os.fspath(path)
     try:
         with ExitStack() as stack:
-            file = stack.enter_context(local_path(path).open("rb"))
-            magic, size = file.peek(8), os.fstat(file.fileno()).st_size
+            if isinstance(path, bytes):
+                file, size = io.BufferedReader(io.BytesIO(path)), len(path)
+            else:
+                file = stack.enter_context(local_path(path).open("rb"))
+                size = os.fstat(file.fileno()).st_size
+            magic, label = file.peek(8), Path(member or name).name
             stream: IO[bytes] = file
+            form: Form = "parquet" if magic.startswith(b"PAR1") else "text"
             if magic.startswith(b"\x1f\x8b"):
                 stream = cast(IO[bytes], stack.enter_context(gzip.open(file)))
             elif magic.startswith((b"PK\3\4", b"PK\5\6")):
                 archive = stack.enter_context(zipfile.ZipFile(file))
-                member = _member(archive, name, table)
-                stream = stack.enter_context(archive.open(member))
-                name = f"{name} ({quoted(member.filename)})"
+                if _is_workbook(archive):
+                    _check_unpacked(name, sum(one.file_size for one in archive.infolist()), size)
+                    form = "workbook"
+                    file.seek(0)
+                else:
+                    chosen = _member(archive, name, table, member)
+                    stream = stack.enter_context(archive.open(chosen))
+                    name = f"{name} ({quoted(chosen.filename)})"
             elif magic.startswith(b"\xd0\xcf\x11\xe0"):
-                raise InputError(f"{name} {_WORKBOOK}")
+                form = "workbook"
             elif magic.startswith(_OTHER_ARCHIVES):
                 raise InputError(f"{name} is an archive other than gzip or zip. Unpack it first.")
-            is_parquet = magic.startswith(b"PAR1")
-            step = stack.enter_context(progress.task(f"Reading {Path(path).name}", size or None))
+            step = stack.enter_context(progress.task(f"Reading {label}", size or None))
             done = 0
 
             def advance(unpacked: int) -> None:
@@ -117,10 +173,10 @@ def open_source(path: FilePath, table: str, encoding: str, progress: Progress) -
                 position = file.tell() if size else 0
                 step(max(position - done, 0))
                 done = max(position, done)
-                if stream is not file or is_parquet:
-                    _check_unpacked(name, unpacked, size if is_parquet else done)
+                if stream is not file or form != "text":
+                    _check_unpacked(name, unpacked, done if form == "text" else size)
 
-            yield Source(name, stream, is_parquet, advance)
+            yield Source(name, stream, form, advance)
     except FileNotFoundError:
         raise InputError(f"No file {name}.") from None
     except IsADirectoryError:
@@ -133,22 +189,16 @@ def open_source(path: FilePath, table: str, encoding: str, progress: Progress) -
         raise InputError(f"Cannot read {name}: {error.strerror or error}.") from None
 
 
-def _member(archive: zipfile.ZipFile, name: str, table: str) -> zipfile.ZipInfo:
-    """The file that is named after the table, else the only one."""
-    if {"[Content_Types].xml", "mimetype"} & set(archive.namelist()):
-        raise InputError(f"{name} {_WORKBOOK}")
-    stems = {
-        info: PurePosixPath(info.filename).stem.lower()
-        for info in archive.infolist()
-        if not info.filename.endswith("/")
-    }
-    files = [info for info, stem in stems.items() if not stem.startswith((".", "readme"))]
-    named = [info for info in files if stems[info] == table]
-    others = [info for info in files if stems[info] not in ("ratings", "trust", "items", "groups")]
-    if len(named) != 1 and (len(files) != 1 or not others):
-        held = ", ".join(quoted(info.filename) for info in files[:8]) or "nothing"
-        raise InputError(f"{name} holds {held}. Unpack it and name the {table} file.")
-    member = (named or files)[0]
+def _member(archive: zipfile.ZipFile, name: str, table: str, wanted: str | None) -> zipfile.ZipInfo:
+    """The wanted file, else the one that is named after the table, else the only one."""
+    files = list(filter(_is_data, archive.namelist()))
+    named = [wanted] if wanted else [one for one in files if stem(one).lower() == table]
+    if len(named) > 1 and sum("/" not in one for one in named) == 1:
+        named = [min(named, key=lambda one: "/" in one)]
+    if len(named) != 1 and (len(files) != 1 or stem(files[0]).lower() in TABLES):
+        listed = ", ".join(map(quoted, files[:8])) or "nothing"
+        raise InputError(f"{name} holds {listed}. Unpack it and name the {table} file.")
+    member = archive.getinfo((named or files)[0])
     if member.flag_bits & 1:
         raise InputError(f"{name} needs a password. Unpack it first.")
     _check_unpacked(name, member.file_size, member.compress_size)
@@ -167,5 +217,5 @@ def _check_unpacked(name: str, unpacked: int, packed: int) -> None:
 def _not_text(place: str, encoding: str) -> InputError:
     return InputError(
         f"{place}: this is not {encoding.upper()} text. "
-        "Name the file's encoding, such as --encoding cp1252 or --encoding utf-16."
+        "Name the file's encoding, such as `encoding=cp1252` or `encoding=utf-16`."
     )

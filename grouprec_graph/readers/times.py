@@ -80,12 +80,12 @@ def _one_by_one(batch: Batch, text: pa.Array, date_format: str | None) -> NDArra
             instants[code] = readings.pop()
             continue
         if readings:
-            problem = "is ambiguous. Give its order, such as --date-format %d/%m/%Y or %m/%d/%Y."
+            problem = "is ambiguous. Give its order, such as `date_format=%d/%m/%Y` or %m/%d/%Y."
         elif date_format:
-            problem = f"is not a date of the form {quoted(date_format)} (see --date-format)."
+            problem = f"is not a date of the form {quoted(date_format)} (see `date_format=`)."
         else:
-            problem = "is not in seconds, milliseconds or ISO 8601. Give its --date-format, "
-            problem += "or leave times out with --column time="
+            problem = "is not in seconds, milliseconds or ISO 8601. Give its `date_format=`, "
+            problem += 'or leave times out with `columns={time: ""}`.'
         batch.refuse(codes == code, "time", problem)
     return instants.take(codes)
 

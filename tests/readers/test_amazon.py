@@ -56,12 +56,19 @@ def test_metadata_describes_only_rated_items(write, line):
         (json.dumps(OLD)[:-9], "truncated"),
         (json.dumps(OLD | {"overall": 6}), 'the rating "6" is outside'),
         (json.dumps(OLD | {"asin": None}), "the item is empty"),
-        (json.dumps({"asin": ITEM}), "--meta"),
+        (json.dumps({"asin": ITEM}), "`meta="),
     ],
 )
 def test_a_bad_review_names_its_line(write, line, cause):
     with pytest.raises(InputError, match=f"line 3: .*{cause}"):
         read_amazon(write(f"{json.dumps(OLD)}\n\n{line}"))
+
+
+def test_a_review_with_no_stars_is_seen_but_not_rated(write):
+    lines = [NEW, NEW | {"parent_asin": "B0NOSTARS0", "rating": 0.0}]
+    tables = read_amazon(write("\n".join(map(json.dumps, lines))))
+    assert (ratings(tables), tables.scale) == ({(USER, ITEM): 4}, Scale(1, 5))
+    assert tables.seen == {USER: ("B0NOSTARS0",)}
 
 
 def test_truncated_metadata_is_an_error(write):
@@ -70,7 +77,7 @@ def test_truncated_metadata_is_an_error(write):
 
 
 def test_a_csv_without_asins_is_not_guessed(write):
-    with pytest.raises(InputError, match="--column user=1"):
+    with pytest.raises(InputError, match="user: 1"):
         read_amazon(write("1,2,3\n"))
 
 

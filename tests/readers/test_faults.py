@@ -27,10 +27,11 @@ BROKEN = {
     "cut quote": (ROWS + 'u1,i1,"3', "line 301: a quote opens"),
     "stray quotes": (ROWS + 'a,"x,1\nb,y,2\nc,"z,3\n', "line 301: a quote opens"),
     "no user": (ROWS + ",i1,3\n", "line 301: the user is empty"),
-    "xlsx": (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "Excel.*CSV"),
-    "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "Excel.*CSV"),
+    "xlsx": (zipped({"[Content_Types].xml": "", "xl/workbook.xml": ""}), "not a workbook"),
+    "xls": (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "not a workbook"),
     "two files": (zipped({"a.csv": ROWS, "b.csv": ROWS}), '"a.csv", "b.csv"'),
-    "json": ('{"user": "a", "item": "x"}\n', "is JSON"),
+    "cut json": ('{"user": "a", "item": "x"}\n{"user', "line 2: .*truncated"),
+    "cut json array": ('[{"user": "a", "item": "x"},', "truncated"),
     "web page": ("<!DOCTYPE html>\n<p>Sign in</p>", "web page"),
 }
 

@@ -52,7 +52,7 @@ def test_ids_keep_their_rows_over_many_batches():
         columns=["user", "item", "rating"],
     )
     expected = {(str(user), str(item)): value for user, item, value in frame.to_numpy().tolist()}
-    assert ratings(read_frames(frame)) == expected
+    assert ratings(read_frames(frame, scale=(0, 200_000))) == expected
 
 
 @quick

@@ -34,7 +34,7 @@ def test_a_grid_is_read_either_way_around_but_only_when_asked(read):
     assert rated(read(GRID, across="users")) == wanted
     turned = "Name,Up,Heat (1995),Alien\nZoë M,4.5,,1\nben,,2,3\n"
     assert rated(read(turned, across="items")) == wanted
-    with pytest.raises(InputError, match="--across users"):
+    with pytest.raises(InputError, match="across=users"):
         read(GRID)
     with pytest.raises(InputError, match=r'line 7, column "ben": the rating "good"'):
         read(GRID.replace(";3", ";good"), across="users")
@@ -73,8 +73,8 @@ def test_a_year_is_not_a_user(read):
         ("Film,ana,Average\nUp,4,4\n", 'the column "Average" looks like a total'),
         ("Film,ana,,cy\nUp,4,2,1\n", 'line 2, column 3: the rating "2" has no user'),
         ("Film,ana,ana\nUp,4,2\n", '"ana" is over two columns'),
-        ("User,Up,Heat\nana,4,2\n", "Use --across items"),
-        ("user,item,rating\n1,2,3\n", "Leave out --across"),
+        ("User,Up,Heat\nana,4,2\n", "Use `across=items"),
+        ("user,item,rating\n1,2,3\n", "Leave out `across="),
         ("Film,ana,ben,cy\n\nUp,4,1\nHeat,1,2\nAlien,1,2\n", "line 3: expected 4 columns"),
     ],
 )
@@ -125,7 +125,7 @@ def test_a_pivot_gives_back_its_rows():
     [
         (PIVOT.reset_index(drop=True), "whether the index or the first column holds the users"),
         (pd.concat({"rating": PIVOT}, axis=1), "has a MultiIndex"),
-        (PIVOT.rename_axis("film"), "Use --across users"),
+        (PIVOT.rename_axis("film"), "Use `across=users"),
         (PIVOT.assign(Up=["4", "good"]), 'row 2, column "Up": the rating "good"'),
         (PIVOT[[]], "needs a header"),
     ],

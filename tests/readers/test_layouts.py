@@ -99,7 +99,7 @@ def test_frames_and_parquet_hold_the_same_data(write, kind):
 @pytest.mark.parametrize("kind", CLEAN)
 def test_another_encoding_must_be_named(write, kind, encoding):
     path = write(CLEAN[kind].encode(encoding))
-    with pytest.raises(InputError, match=r"line [12]: .*--encoding"):
+    with pytest.raises(InputError, match=r"line [12]: .*`encoding="):
         read(kind, path)
     assert content(read(kind, path, encoding=encoding)) == EXPECTED[kind]
 
@@ -123,11 +123,11 @@ def test_headers_match_by_name(write, text):
     [
         (
             "Wer,Was,Note\nana,heat,4",
-            '"Wer", "Was", "Note".*--column user=',
+            '"Wer", "Was", "Note".*user: HEADER',
             {"user": "wer", "item": "Was", "rating": "Note"},
         ),
-        ("user,item,Note\nana,heat,4", '"Note".*--column rating=', {"rating": "Note"}),
-        ("user,item,stars,score\nana,heat,4,9", "--column rating=", {"rating": "stars"}),
+        ("user,item,Note\nana,heat,4", '"Note".*rating: HEADER', {"rating": "Note"}),
+        ("user,item,stars,score\nana,heat,4,9", "rating: HEADER", {"rating": "stars"}),
         ("heat,ana,x,4,1,2", "ROLE=NUMBER|position", {"user": "2", "item": "1", "rating": "4"}),
     ],
 )
@@ -145,13 +145,13 @@ def test_a_column_can_be_declared_absent(write):
 def test_a_named_column_must_exist_in_some_table(write):
     path, groups = write("Wer,item,rating\nana,heat,4"), write("group,user\ng,ana", "groups.csv")
     assert read_files(path, groups=groups, options=ReadOptions(columns={"user": "Wer"})).groups
-    with pytest.raises(InputError, match='No column "Wann" for --column time'):
+    with pytest.raises(InputError, match='No column "Wann" for the time'):
         read("ratings", path, columns={"user": "Wer", "time": "Wann"})
 
 
 @pytest.mark.parametrize("text", ["von,nach\n1,2\n2,3\n", "user,kumpel\nana,ben\n"])
 def test_an_unknown_header_is_not_taken_for_data(write, text):
-    with pytest.raises(InputError, match="--column"):
+    with pytest.raises(InputError, match="`columns="):
         read("trust", write(text))
 
 

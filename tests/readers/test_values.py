@@ -24,6 +24,7 @@ def test_the_latest_rating_wins_else_the_last(write):
         "rating rows read": 7,
         "empty ratings dropped": 2,
         "repeated ratings merged": 3,
+        "unrated items marked as seen": 1,
     }
 
 
@@ -64,7 +65,7 @@ def test_trust_without_weights_and_self_trust(write):
     ],
 )
 def test_weights_are_rescaled_and_distrust_is_dropped(write, rows, scale, expected):
-    with pytest.raises(InputError, match=r"line 1: .*--trust-scale"):
+    with pytest.raises(InputError, match=r"line 1: .*`trust_scale="):
         read_files(None, write(rows))
     tables = read_files(None, write(rows), options=ReadOptions(trust_scale=scale))
     assert trust(tables) == {("a", user): weight for user, weight in expected.items()}
@@ -163,10 +164,10 @@ def test_clean_id_has_a_limit():
 @pytest.mark.parametrize(
     ("options", "name"),
     [
-        ({"scale": (5, 1)}, "--scale"),
-        ({"trust_scale": (-1, 0)}, "--trust-scale"),
-        ({"encoding": "rot13"}, "--encoding"),
-        ({"columns": {"stars": "x"}}, "--column"),
+        ({"scale": (5, 1)}, "`scale="),
+        ({"trust_scale": (-1, 0)}, "`trust_scale="),
+        ({"encoding": "rot13"}, "`encoding="),
+        ({"columns": {"stars": "x"}}, "`columns="),
     ],
 )
 def test_bad_options_are_named(options, name):
@@ -201,5 +202,3 @@ def test_a_few_far_ratings_do_not_set_the_scale(slips, message):
     stars = [1, 2, 3, 4, 5] * 5
     with pytest.raises(InputError, match=f"{message}, and the others run from 1 to 5"):
         read(stars + slips)
-    assert read([*stars, 12, 45]).scale.high == 45  # a long tail, as of play counts
-    assert read(stars + [100] * 10).scale.high == 100
