@@ -28,7 +28,8 @@ if TYPE_CHECKING:
 
 MOST_NOTES = 10
 Groups = Annotated[
-    Path | None, option(metavar="FILE", help="group,user: with --ratings, where --group looks.")
+    list[Path] | None,
+    option(metavar="FILE", help="group,user: with --ratings, where --group looks."),
 ]
 
 
@@ -48,7 +49,8 @@ def recommend(
     source: Source,
     users: Users = None,
     groups: Annotated[
-        Path | None, option(metavar="FILE", help="group,user: make a list for each group in it.")
+        list[Path] | None,
+        option(metavar="FILE", help="group,user: make a list for each group in it."),
     ] = None,
     workers: Annotated[
         int | None, option(metavar="N", help="Processes for --groups. Default: all cores.")
@@ -75,7 +77,7 @@ def recommend(
     return notes(answer.notes)
 
 
-def _with_files(groups: Path | None, source: Source) -> Path | None:
+def _with_files(groups: list[Path] | None, source: Source) -> list[Path] | None:
     if groups and not source.ratings:
         raise InputError(
             "--group finds stored groups by itself. --groups is for use with --ratings."
@@ -84,7 +86,7 @@ def _with_files(groups: Path | None, source: Source) -> Path | None:
 
 
 def _recommend_all(
-    file: Path, listing: Listing, source: Source, form: Format, **where: Any
+    file: list[Path], listing: Listing, source: Source, form: Format, **where: Any
 ) -> None:
     """Each list is printed as soon as it is made. The JSON is an array, one group a line."""
     from grouprec_graph.cli import lists

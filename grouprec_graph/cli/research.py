@@ -81,7 +81,8 @@ def evaluate(
     running: Running,
     source: Source,
     groups: Annotated[
-        Path | None, option(metavar="FILE", help="group,user: with --ratings, your own groups.")
+        list[Path] | None,
+        option(metavar="FILE", help="group,user: with --ratings, your own groups."),
     ] = None,
     out: Out = None,
     form: FormatOption = Format.table,

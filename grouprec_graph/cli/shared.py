@@ -119,7 +119,9 @@ class Source(Reading, Stored):
     items: ItemsFile = None
 
     @contextmanager
-    def open(self, groups: Path | None = None, in_memory: bool = False) -> Iterator[Recommender]:
+    def open(
+        self, groups: list[Path] | None = None, in_memory: bool = False
+    ) -> Iterator[Recommender]:
         """`groups` is a file that goes with `--ratings`; `in_memory` is for a stored dataset."""
         if self.ratings is None:
             reading = "scale", "trust_scale", "date_format", "across", "unrated", "counts"

@@ -41,7 +41,7 @@ class ReadOptions:
         if self.across not in (None, "users", "items"):
             raise InputError(f"`across=` takes users or items, not {self.across!r:.40}.")
         unrated: object = self.unrated
-        if unrated is not None and not (isinstance(unrated, Real) and abs(unrated) < math.inf):
+        if unrated is not None and not (isinstance(unrated, Real) and math.isfinite(unrated)):
             raise InputError(f"`unrated=` takes a finite number, not {unrated!r:.40}.")
         if self.scale is not None:
             _scale("`scale=`", self.scale)

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Self
@@ -68,12 +69,13 @@ class Builder:
                     "after them."
                 )
             self._owners.append(owner)
-        add_batch, row_name = {
-            RATINGS.name: (partial(self._add_ratings, table), "rating"),
-            TRUST.name: (self._add_trust, "trust"),
-            ITEMS.name: (self._add_items, "item"),
-            GROUPS.name: (self._add_groups, "group"),
-        }[kind.name]
+        adders: dict[str, Callable[[Batch], None]] = {
+            RATINGS.name: partial(self._add_ratings, table),
+            TRUST.name: self._add_trust,
+            ITEMS.name: self._add_items,
+            GROUPS.name: self._add_groups,
+        }
+        add_batch, row_name = adders[kind.name], kind.name.removesuffix("s")
         for batch in map(Batch.trimmed, table.batches):
             self._counts[f"{row_name} rows read"] += len(batch.columns[kind.required[-1]])
             add_batch(batch)

@@ -75,7 +75,7 @@ def read_groups(path: FilePaths, options: ReadOptions = DEFAULTS) -> dict[str, l
     with Builder(options) as builder:
         _add_files(builder, GROUPS, path, SILENT)
     if not builder.groups:
-        raise InputError(f"{path} holds no groups.")
+        raise InputError(f"{' and '.join(map(str, _listed(path)))} holds no groups.")
     return {name: list(members) for name, members in builder.groups.items()}
 
 
@@ -94,12 +94,15 @@ def read_table(source: Source, kind: Kind, options: ReadOptions) -> Table:
 
 
 def _add_files(builder: Builder, kind: Kind, paths: FilePaths, progress: Progress) -> None:
-    given = paths if isinstance(paths, list | tuple) else [paths]
-    files = list(_files(given, kind))
+    files = list(_files(_listed(paths), kind))
     limits.check(f"{kind.name} files", len(files), limits.FILES)
     for path in files:
         with open_source(path, kind.name, builder.options.encoding, progress) as source:
             builder.add(kind, read_table(source, kind, builder.options), owner=stem(path))
+
+
+def _listed(paths: FilePaths) -> Sequence[Any]:
+    return paths if isinstance(paths, list | tuple) else [paths]
 
 
 def _files(paths: Sequence[Any], kind: Kind) -> Iterator[FilePath]:

@@ -50,9 +50,9 @@ def _slips(levels: Values, counts: NDArray[np.intp]) -> str | None:
     """A few ratings far from all others, such as a 45 typed for 4.5."""
     far = abs(levels) > 10
     count, total, others = counts[far].sum(), counts.sum(), levels[~far]
-    if total < 20 or not 0 < count <= max(3, total // 100):
+    if total < 20 or not 0 < count <= max(3, int(total) // 100):
         return None
-    if not 0 < 4 * others[-1] < abs(levels[far]).min():
+    if not 0 < 4 * float(others[-1]) < abs(levels[far]).min():
         return None
     farthest, low, high = max(levels[far], key=abs), others[0], others[-1]
     return (
@@ -96,6 +96,6 @@ def _zeros(levels: Values, counts: NDArray[np.intp]) -> str | None:
     """True zeros are few, or about as many as the ratings in the lowest fifth of the scale."""
     if levels[0] != 0 or levels[-1] <= 3:
         return None
-    lowest = counts[(levels > 0) & (levels <= max(1, levels[-1] / 5))].sum()
-    is_many = counts[0] >= max(4, counts.sum() / 20, 2 * lowest)
+    lowest = int(counts[(levels > 0) & (levels <= max(1.0, float(levels[-1]) / 5))].sum())
+    is_many = counts[0] >= max(4, int(counts.sum()) / 20, 2 * lowest)
     return _unrated(0, counts[0], levels[1:]) if is_many else None

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO, Literal, NamedTuple, cast
+from typing import IO, Any, Literal, NamedTuple, cast
 
 from grouprec_graph.core import limits
 from grouprec_graph.core.errors import InputError, LimitError, quoted
@@ -141,6 +141,7 @@ def open_source(
     name = "The file" if isinstance(path, bytes) else os.fspath(path)
     try:
         with ExitStack() as stack:
+            file: io.BufferedReader[Any]
             if isinstance(path, bytes):
                 file, size = io.BufferedReader(io.BytesIO(path)), len(path)
             else:

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import batched
 
@@ -30,7 +30,8 @@ def read_workbook(source: Source, kind: Kind, options: ReadOptions) -> Table:
         book = CalamineWorkbook.from_filelike(source.stream)
         names = [one.name for one in book.sheets_metadata if one.typ == SheetTypeEnum.WorkSheet]
         named = [name for name in names if name.strip().casefold() == kind.name]
-        sheets = [sheet for sheet in map(book.get_sheet_by_name, named or names) if sheet.height]
+        every = (book.get_sheet_by_name(name, load_merged_cells=False) for name in named or names)
+        sheets = [sheet for sheet in every if sheet.height]
     except CalamineError as error:
         raise InputError(f"{source.name} is not a workbook that can be read ({error}).") from None
     if not sheets:
@@ -53,7 +54,8 @@ def read_workbook(source: Source, kind: Kind, options: ReadOptions) -> Table:
 
 def _blocks(name: str, sheet: CalamineSheet, source: Source) -> Iterator[Block]:
     line, size = 1, 0
-    for rows in batched(sheet.iter_rows(preserve_errors=True), _ROWS, strict=False):
+    cells: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for rows in batched(cells, _ROWS, strict=False):
         text = io.StringIO()
         for row in rows:
             csv.writer(text, lineterminator="\n").writerow(map(_text, row))
