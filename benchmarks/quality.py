@@ -16,7 +16,7 @@ import numpy as np
 
 from benchmarks.common import COMMAND, SHARED, WORK, header, row
 from grouprec_graph import Recommender
-from grouprec_graph.methods.virtual_user import VirtualUser
+from grouprec_graph.methods.shared.virtual_user import VirtualUser
 
 DATASETS = ("filmtrust", "camra", "movielens", "beauty", "ciao")
 DENSE = DATASETS[:3]

@@ -55,7 +55,7 @@ def test_the_library(run, database, name, capsys):  # noqa: F811
 
 def test_adding_a_strategy(monkeypatch):
     function, line = examples("docs/architecture.md", "python")
-    made = vars(ratings) | {"Entry": registry.Entry, "STRATEGIES": {}}
+    made = vars(ratings) | {"StrategyEntry": registry.StrategyEntry, "STRATEGIES": {}}
     exec(function + line, made)
     monkeypatch.setattr(ratings, "cautious", made["cautious"], raising=False)
     monkeypatch.setitem(registry.STRATEGIES, "cautious", made["STRATEGIES"]["cautious"])

@@ -4,12 +4,11 @@ import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import chain
-from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
+from typing import TYPE_CHECKING, Any, Self, overload
 
 import numpy as np
 
 from grouprec_graph.api import batches
-from grouprec_graph.api.party import Party
 from grouprec_graph.api.writer import Id, Writer
 from grouprec_graph.core import options, titles
 from grouprec_graph.core.arrays import numbers, ratio
@@ -23,6 +22,8 @@ from grouprec_graph.core.registry import METHODS
 from grouprec_graph.core.tables import Report, Tables
 from grouprec_graph.explain.item import explain_item
 from grouprec_graph.explain.neighbor import explain_neighbor
+from grouprec_graph.ranking.question import Question
+from grouprec_graph.ranking.request import Request
 from grouprec_graph.results import (
     Change,
     Group,
@@ -44,7 +45,6 @@ if TYPE_CHECKING:
     from grouprec_graph.store.neo4j.dataset import Dataset
     from grouprec_graph.store.neo4j.replica import Replica
 
-T = TypeVar("T")
 Groups = Mapping[Any, Iterable[Id]]  # members, by the name of their group
 FEW_GROUPS = 20  # up to this many are asked of Neo4j one by one; more are worth a copy
 
@@ -142,18 +142,30 @@ class Recommender(Writer):
         if self._stored:
             self._stored.header()
 
-    def _read(self, question: Callable[[Graph], T], chosen: Options | None = None) -> T:
+    def _read[T](self, question: Callable[[Graph], T], chosen: Options | None = None) -> T:
         if self._replica and not (chosen and METHODS[chosen.method].needs_text):
             return self._replica.read(question, self._checks)
         return self._source.read(question)
 
-    def _party(self, members: Iterable[Id], group: Id | None, absent: Iterable[Id]) -> Party:
-        users, away = options.members(members), options.members(absent)
-        if group is not None:
-            return Party.of(self.group(group), users, away)
-        if away:
+    def _ask[T](
+        self,
+        answer: Callable[[Question], T],
+        members: Iterable[Id],
+        group: Id | None,
+        absent: Iterable[Id],
+        chosen: Options,
+        listing: bool = True,
+    ) -> T:
+        """A saved group is read in the same state of the data as the rest of its question."""
+        request, away = Request(options.members(members), chosen), options.members(absent)
+        if group is None and away:
             raise InputError("Only a member of a saved group can be absent. Name the group.")
-        return Party(users)
+
+        def ask(graph: Graph) -> T:
+            whole = request if group is None else request.of_group(self.group(group), away)
+            return answer(Question(graph, whole, listing))
+
+        return self._read(ask, chosen)
 
     def recommend(
         self,
@@ -165,11 +177,10 @@ class Recommender(Writer):
         **given: Any,
     ) -> Recommendation:
         """The best `n` items for these people, with ratings and reasons."""
-        party, chosen = self._party(members, group, absent), Options.of(given | {"n": n})
-        return self._read(lambda graph: batches.recommend(graph, party, chosen), chosen)
+        return self._ask(Question.recommend, members, group, absent, Options.of(given | {"n": n}))
 
     @overload
-    def recommend_groups(
+    def recommend_groups[T](
         self, groups: Groups, n: int = 10, *, convert: Callable[[Recommendation], T], **given: Any
     ) -> Iterator[T]: ...
 
@@ -195,22 +206,25 @@ class Recommender(Writer):
         from grouprec_graph.runtime import parallel
 
         chosen = Options.of(given | {"n": n})
-        parties = [Party(options.members(who), clean_id(name)) for name, who in groups.items()]
-        everyone = {user for party in parties for user in party.members}
+        requests = [
+            batches.request(clean_id(name), options.members(members), chosen)
+            for name, members in groups.items()
+        ]
+        everyone = {user for request in requests for user in request.members}
         for user in chosen.weights.keys() - everyone:
             raise InputError(f"{quoted(user)} has a weight but is in none of the groups.")
-        if len(parties) <= FEW_GROUPS and not scheduler:
-            task = parties, chosen, convert
+        if len(requests) <= FEW_GROUPS and not scheduler:
+            task = requests, convert
             return iter(self._read(lambda graph: batches.recommend_each(graph, task), chosen))
         tables = self._tables(text=METHODS[chosen.method].needs_text)
         for user in sorted(everyone.difference(tables.users)):  # before any list is given out
-            name = next(party.name for party in parties if user in party.members)
+            name = next(request.group for request in requests if user in request.members)
             raise not_found("user", user, tables.users, f", named in group {quoted(name or '')}")
-        starts = range(0, len(parties), batches.CHUNK)
-        tasks = [(parties[at : at + batches.CHUNK], chosen, convert) for at in starts]
+        starts = range(0, len(requests), batches.CHUNK)
+        tasks = [(requests[at : at + batches.CHUNK], convert) for at in starts]
         graph = self._source.graph if isinstance(self._source, InMemory) else None
         where: dict[str, Any] = {"graph": graph, "workers": workers, "scheduler": scheduler}
-        where |= {"name": self.dataset, "long": len(parties) >= batches.MANY}
+        where |= {"name": self.dataset, "long": len(requests) >= batches.MANY}
         done = parallel.stream(batches.recommend_each, tables, tasks, **where)
         return chain.from_iterable(done)
 
@@ -224,15 +238,17 @@ class Recommender(Writer):
         **given: Any,
     ) -> Prediction:
         """The group's rating of each of these items, named by id or title."""
-        party, chosen = self._party(members, group, absent), Options.of(given)
+        chosen = Options.of(given)
         for name in ("n", "shortlist", *FILTERS):
             if getattr(chosen, name) != getattr(Options, name):
                 raise InputError(f'"{name}" shapes a list, so `predict` cannot use it.')
-        if chosen.strategy == "fair":
-            raise InputError('"fair" builds a whole list, so `predict` cannot use it.')
+        if chosen.declared.shares:
+            raise InputError(
+                f'"{chosen.strategy}" builds a whole list, so `predict` cannot use it.'
+            )
         if not (names := options.names("items", items)):
             raise InputError("Name at least one item to predict.")
-        return self._read(lambda graph: party.ask(graph, chosen, False).predict(names), chosen)
+        return self._ask(lambda one: one.predict(names), members, group, absent, chosen, False)
 
     def explain_item(
         self,
@@ -244,9 +260,9 @@ class Recommender(Writer):
         **given: Any,
     ) -> ItemExplanation:
         """Why this item is, or is not, on the list that the same options give."""
-        party, chosen = self._party(members, group, absent), Options.of(given)
+        chosen = Options.of(given)
         name = options.name(item)
-        return self._read(lambda graph: explain_item(party.ask(graph, chosen), name), chosen)
+        return self._ask(lambda one: explain_item(one, name), members, group, absent, chosen)
 
     def explain_neighbor(
         self,
@@ -259,16 +275,17 @@ class Recommender(Writer):
         **given: Any,
     ) -> NeighborExplanation:
         """Why this person is, or is not, a neighbor: for the list, or for one item."""
-        party, chosen = self._party(members, group, absent), Options.of(given)
+        chosen = Options.of(given)
         asked = clean_id(neighbor), None if item is None else options.name(item)
-        return self._read(lambda graph: explain_neighbor(party.ask(graph, chosen), *asked), chosen)
+        return self._ask(lambda one: explain_neighbor(one, *asked), members, group, absent, chosen)
 
     def choose(
         self, group: Id, item: Id, *, guests: Iterable[Id] = (), absent: Iterable[Id] = ()
     ) -> Change:
         """Record a saved group's pick, and how well it served each person who was there."""
-        stored, party, name = self._writable, self._party(guests, group, absent), options.name(item)
-        return stored.write("choose", party.name, *self._read(lambda g: party.served_by(g, name)))
+        stored, name = self._writable, options.name(item)
+        served = self._ask(lambda one: one.served_by(name), guests, group, absent, Options())
+        return stored.write("choose", clean_id(group), *served)
 
     def group(self, name: Id) -> Group:
         """A saved group's members and history."""

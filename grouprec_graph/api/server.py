@@ -11,6 +11,7 @@ from grouprec_graph.results import DatasetInfo
 from grouprec_graph.store.neo4j.connection import Connection, Listener
 from grouprec_graph.store.neo4j.dataset import Dataset
 from grouprec_graph.store.neo4j.replica import Replica
+from grouprec_graph.store.sources import Source
 
 if TYPE_CHECKING:
     from neo4j import Driver
@@ -88,7 +89,7 @@ class Server:
 
     def parts(
         self, dataset: str | None, in_memory: bool
-    ) -> tuple[Dataset, Progress, Dataset, Replica | None]:
+    ) -> tuple[Source, Progress, Dataset, Replica | None]:
         """The arguments of a `Recommender` for this dataset."""
         stored = Dataset(self._connect(), self.choose(dataset))
         stored.header()

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from grouprec_graph.cli import text, views
+from grouprec_graph.cli.flags import with_flags
 from grouprec_graph.results import Recommendation
 
 COLUMNS = ("group", "rank", "item", "title", "score", "rating")
@@ -24,5 +25,5 @@ def as_json(answer: Recommendation) -> str:
 
 
 def as_table(screen: text.Screen, answer: Recommendation) -> str:
-    notes = (line for note in answer.notes for line in text.note(note, screen))
+    notes = (line for note in answer.notes for line in text.note(with_flags(note), screen))
     return "\n".join([*text.lines(views.recommendation(answer), screen), *notes, "", ""])

@@ -3,7 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from grouprec_graph.cli.flags import with_flags
 from grouprec_graph.cli.text import number
+from grouprec_graph.core.registry import METHODS, STRATEGIES
 from grouprec_graph.core.sections import Section
 from grouprec_graph.results import (
     ItemExplanation,
@@ -65,7 +67,11 @@ def recommendation(answer: Recommendation) -> list[Section]:
     )
     served = [f"{one.user} {one.served:.0%}" for one in answer.shares if one.served is not None]
     note = f"Served, against their own best list: {', '.join(served)}." if len(served) > 1 else ""
-    if note and answer.strategy != "fair" and min(one.served or 0 for one in answer.shares) < 0.5:
+    if (
+        note
+        and not STRATEGIES[answer.strategy or ""].shares
+        and min(one.served or 0 for one in answer.shares) < 0.5
+    ):
         note += " --strategy fair evens this out."
     return [_table(f"For {who} {_by(answer)}", rows, note)]
 
@@ -101,7 +107,7 @@ def item(answer: ItemExplanation) -> list[Section]:
         for one in answer.trusted
     ]
     sections = [
-        Section(title, [], [], f"{answer.verdict} {answer.reason} {answer.decided}"),
+        Section(title, [], [], f"{with_flags(answer.verdict)} {answer.reason} {answer.decided}"),
         _table("The members", views, " ".join(_rating_story(answer))),
     ]
     if trusted:
@@ -154,11 +160,11 @@ def _contributions(score: float, terms: list[Term]) -> Section:
 def neighbor(answer: NeighborExplanation) -> list[Section]:
     about = "" if answer.item is None else f", on {answer.item}"
     title = f"{answer.neighbor} as a neighbor of {_names(answer.members)}{about} ({answer.method})"
-    blend = answer.method == "blend"
+    votes = METHODS[answer.method].votes
     parts = list(dict.fromkeys(part for link in answer.links for part in link.parts))
     links = [
         {"Member": link.member, "Shared items": len(link.shared), "Rank": link.rank}
-        | {"Weight" if blend else "Similarity": link.similarity}
+        | {"Weight" if votes else "Similarity": link.similarity}
         | {part.capitalize(): link.parts.get(part) for part in parts}
         | {"Member's correlation": link.correlation, "Trust": _trust(link)}
         for link in answer.links
@@ -187,7 +193,7 @@ def _trust(link: Link) -> str | None:
 
 def _legend(answer: NeighborExplanation) -> str:
     correlation = "A member's correlation counts their items on which they side with the group."
-    if answer.method == "blend":
+    if METHODS[answer.method].votes:
         return (
             "Rank goes by shared items, where rare ones count most. The weight is how much of the "
             "member's history this person accounts for, beyond what other neighbors do. Agreement "

@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from grouprec_graph.core.arrays import Floats, Ints, offsets, ranges
+from grouprec_graph.core.arrays import Flags, Floats, Ints, offsets, ranges
 from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.core.scale import Scale
 
@@ -54,6 +54,15 @@ class Summary:
         return f" in dataset {quoted(self.name)}" if self.name else ""
 
 
+class Rows(NamedTuple):
+    """People's ratings as compiled loops take them: row r runs from `start[r]` up to `stop[r]`."""
+
+    start: NDArray[np.int64]
+    stop: NDArray[np.int64]
+    item: NDArray[np.uint32]
+    value: Floats
+
+
 class People(NamedTuple):
     """Some people's ratings: row r has `item[start[r]:stop[r]]` and the same run of `value`.
 
@@ -72,9 +81,8 @@ class People(NamedTuple):
         return self.stop - self.start
 
     @property
-    def arrays(self) -> tuple[Ints, Ints, Ints, Floats]:
-        """The arguments by which compiled loops take people."""
-        return self.start, self.stop, self.item, self.value
+    def rows(self) -> Rows:
+        return Rows(self.start, self.stop, self.item, self.value)
 
     def id(self, row: int | np.integer[Any]) -> str:
         return self.names[int(self.key[row])]
@@ -90,7 +98,7 @@ class People(NamedTuple):
         run = slice(self.start[row], self.stop[row])
         return self.item[run], self.value[run]
 
-    def rows(self, rows: Ints | slice) -> People:
+    def take(self, rows: Ints | slice) -> People:
         chosen = self.key[rows], self.start[rows], self.stop[rows]
         return People(self.names, *chosen, self.item, self.value)
 
@@ -101,7 +109,8 @@ class People(NamedTuple):
         return People(self.names, self.key, *runs)
 
 
-class Neighborhood(NamedTuple):
+@dataclass
+class Neighborhood:
     """The members, and the outsiders who are linked to each of them.
 
     `others` has a row for each link. Member u's candidate neighbors, closest first, are the rows
@@ -121,6 +130,11 @@ class Neighborhood(NamedTuple):
     trusts: Floats  # for each link: the member's trust in the outsider; 0 for a candidate
     trusted: Floats  # for each link: the outsider's trust in the member; likewise
     ties: Floats  # for each link: the outsider's number of trust edges, either way; likewise
+
+    def __post_init__(self) -> None:
+        self.run: Ints = np.arange(len(self.bounds) - 1).repeat(self.bounds[1:] - self.bounds[:-1])
+        self.owner: Ints = self.run >> 1  # for each link: its member
+        self.contact: Flags = self.ties > 0  # for each link: whether it leads to a trust contact
 
 
 class Items(NamedTuple):
@@ -161,7 +175,7 @@ class Graph(Protocol):
     def summary(self) -> Summary: ...
 
     @property
-    def memo(self) -> dict[str, float]:
+    def memo(self) -> dict[object, Any]:
         """A place for figures about the whole dataset. It is emptied when the data changes."""
 
     def neighborhood(self, members: Sequence[str], neighbors: int) -> Neighborhood:

@@ -2,13 +2,15 @@
 
 import numpy as np
 
-from grouprec_graph.core.arrays import Floats, Ints
+from grouprec_graph.core.arrays import Floats
 from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import Rows
 
 
 @compiled
-def means(start: Ints, stop: Ints, item: Ints, value: Floats) -> Floats:
+def means(people: Rows) -> Floats:
     """Each person's mean rating, or 0 where they have none."""
+    start, stop, _, value = people
     mean = np.zeros(len(start))
     for row in range(len(start)):
         total = 0.0

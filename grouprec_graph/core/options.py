@@ -4,15 +4,24 @@ import math
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
+from sys import float_info
 from typing import Any, Literal
 
 from grouprec_graph.core import limits
 from grouprec_graph.core.errors import InputError, not_found, quoted
 from grouprec_graph.core.ids import clean_id
-from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
+from grouprec_graph.core.registry import (
+    BALANCES,
+    METHODS,
+    SIMILARITIES,
+    STRATEGIES,
+    THRESHOLDS,
+    StrategyEntry,
+)
 
 _METHOD_OPTIONS = ("strategy", "neighbors", "similarity", "threshold", "balance", "shortlist")
 _TEXT = str, bytes
+WEIGHTS = 0.001, 1000  # the lowest and highest weight of a member
 FILTERS = ("only", "exclude", "tags", "without_tags", "allow_seen")
 
 
@@ -35,6 +44,7 @@ class Options:
     tags: Sequence[str] = ()  # an item needs one of these
     without_tags: Sequence[str] = ()
     allow_seen: int = 0  # how many members may have rated a listed item
+    tuning: Mapping[str, float] = field(default_factory=dict)  # fields of blend's `Settings`
 
     @classmethod
     def of(cls, given: Mapping[str, Any]) -> Options:
@@ -47,8 +57,8 @@ class Options:
 
     def __post_init__(self) -> None:
         choice("method", self.method, METHODS)
-        whole("-n", self.n, 1, limits.LIST_LENGTH)
-        whole("--allow-seen", self.allow_seen, 0, limits.GROUP_SIZE)
+        whole("`n=`", self.n, 1, limits.LIST_LENGTH)
+        whole("`allow_seen=`", self.allow_seen, 0, limits.GROUP_SIZE)
         usable = METHODS[self.method].options
         for name in (*_METHOD_OPTIONS, "weights"):
             if getattr(self, name) not in (None, {}) and name not in usable:
@@ -61,15 +71,18 @@ class Options:
             if getattr(self, name) is not None:
                 choice(name, getattr(self, name), choices)
         if self.neighbors is not None:
-            whole("--neighbors", self.neighbors, 1, limits.NEIGHBORS)
+            whole("`neighbors=`", self.neighbors, 1, limits.NEIGHBORS)
         if self.shortlist not in (None, "all"):
-            whole('--shortlist, unless it is "all",', self.shortlist, 1, limits.NAMED_ITEMS)
-        if self.strategy == "fair" and self.method != "blend":
-            raise InputError(f'Strategy "fair" builds a "blend" list, not "{self.method}".')
+            whole('`shortlist=`, unless it is "all",', self.shortlist, 1, limits.NAMED_ITEMS)
+        if self.declared.shares and not METHODS[self.method].votes:
+            others = [other for other, entry in METHODS.items() if entry.votes]
+            raise InputError(
+                f'Strategy "{self.strategy}" builds a "{others[0]}" list, not "{self.method}".'
+            )
         if self.misery is not None:
-            finite("--misery", self.misery)
+            finite("`misery=`", self.misery)
             if not self.vetoes:
-                raise InputError('--misery is for the strategy "average-without-misery".')
+                raise InputError('`misery=` is for the strategy "average-without-misery".')
         for name in ("only", "exclude", "tags", "without_tags"):
             if getattr(self, name) is not None and getattr(self, name) != ():
                 object.__setattr__(self, name, names(name, getattr(self, name)))
@@ -77,8 +90,13 @@ class Options:
             object.__setattr__(self, "weights", _weights(self.weights))
 
     @property
+    def declared(self) -> StrategyEntry:
+        """What the strategy declares about itself."""
+        return STRATEGIES[self.strategy or "average"]
+
+    @property
     def vetoes(self) -> bool:
-        return self.strategy is not None and "misery" in STRATEGIES[self.strategy].options
+        return "misery" in self.declared.options
 
     @property
     def strategy_name(self) -> str | None:
@@ -107,6 +125,8 @@ def whole(option: str, value: Any, lowest: int, limit: int) -> None:
 
 
 def finite(what: str, value: Any) -> float:
+    if isinstance(value, int) and abs(value) > float_info.max:
+        raise InputError(f"{what} is too large a number.")
     if isinstance(value, bool) or not isinstance(value, Real) or not abs(float(value)) < math.inf:
         raise InputError(f"{what} must be a finite number, not {value!r:.40}.")
     return float(value)
@@ -117,7 +137,7 @@ def _weights(given: Mapping[str, float]) -> dict[str, float]:
         raise InputError('Weights map members to numbers, as in {"ana": 2}.')
     weights = {clean_id(user): finite("A weight", weight) for user, weight in given.items()}
     for user, weight in weights.items():
-        if not 0.001 <= weight <= 1000:
+        if not WEIGHTS[0] <= weight <= WEIGHTS[1]:
             raise InputError(f"The weight of {quoted(user)} must be 0.001 to 1000, not {weight:g}.")
     return weights
 

@@ -13,42 +13,82 @@ from typing import Any
 class Entry:
     code: str  # "module:name", below the package
     summary: str
-    options: tuple[str, ...] = ()  # the method options that it can use
-    needs_ratings: bool = True
+    needs_ratings: bool = True  # False where likes are enough
+    options: tuple[str, ...] = ()  # those that it can use, beside the filters
+
+
+@dataclass(frozen=True)
+class MethodEntry(Entry):
+    options: tuple[str, ...] = ("shortlist",)
     needs_text: bool = False
+    personal: bool = True  # False where every group gets the same list
+    votes: bool = False  # it scores the neighbors' votes, so each member has a part of each score
+
+
+@dataclass(frozen=True)
+class StrategyEntry(Entry):
+    """`code` gives each member's say in the group's rating."""
+
+    is_mean: bool = False  # that say is just the member's weight
+    shares: str | None = None  # code that turns `Wishes` into members' parts of the scores
+    takes_turns: bool = False  # a saved group's history changes the weights
 
 
 _NGR = ("neighbors", "similarity", "threshold", "shortlist")
 _BLEND = ("neighbors", "threshold", "balance", "shortlist", "strategy", "weights")
+_MEAN = "strategies.ratings:average"
 
 METHODS = {
-    "blend": Entry("methods.blend:Blend", "both papers on one neighborhood", _BLEND, False),
-    "ngr": Entry("methods.ngr:Ngr", "a virtual user's neighbors (Nam, 2023)", _NGR),
-    "dpgr": Entry(
-        "methods.ngr:Dpgr", "NGR with equal members", ("neighbors", "similarity", "shortlist")
+    "blend": MethodEntry(
+        "methods.blend.method:Blend", "both papers on one neighborhood", False, _BLEND, votes=True
     ),
-    "cngr1": Entry("methods.ngr:Cngr1", "NGR on stars and text, averaged", _NGR, needs_text=True),
-    "cngr2": Entry("methods.ngr:Cngr2", "NGR on stars, then on text", _NGR, needs_text=True),
-    "gritrust": Entry(
-        "methods.gritrust:Gritrust",
+    "ngr": MethodEntry(
+        "methods.papers.ngr:Ngr", "a virtual user's neighbors (Nam, 2023)", options=_NGR
+    ),
+    "dpgr": MethodEntry(
+        "methods.papers.ngr:Dpgr",
+        "NGR with equal members",
+        options=("neighbors", "similarity", "shortlist"),
+    ),
+    "cngr1": MethodEntry(
+        "methods.papers.ngr:Cngr1", "NGR on stars and text, averaged", options=_NGR, needs_text=True
+    ),
+    "cngr2": MethodEntry(
+        "methods.papers.ngr:Cngr2", "NGR on stars, then on text", options=_NGR, needs_text=True
+    ),
+    "gritrust": MethodEntry(
+        "methods.papers.gritrust:Gritrust",
         "members' predictions, corrected by whom they trust (Fang et al., 2018)",
-        ("neighbors", "similarity", "balance", "shortlist", "strategy"),
+        options=("neighbors", "similarity", "balance", "shortlist", "strategy"),
     ),
-    "ngr-trust": Entry(
-        "methods.gritrust:NgrTrust", "NGR, corrected by whom members trust", (*_NGR, "balance")
+    "ngr-trust": MethodEntry(
+        "methods.papers.gritrust:NgrTrust",
+        "NGR, corrected by whom members trust",
+        options=(*_NGR, "balance"),
     ),
-    "popular": Entry("methods.popular:Popular", "what most people liked", (), False),
+    "popular": MethodEntry(
+        "methods.popular:Popular", "what most people liked", False, (), personal=False
+    ),
 }
 
 STRATEGIES = {
-    "average": Entry("strategies.ratings:average", "everyone has a say", needs_ratings=False),
-    "least-misery": Entry("strategies.ratings:least_misery", "the least pleased member decides"),
-    "most-pleasure": Entry("strategies.ratings:most_pleasure", "the most pleased member decides"),
-    "average-without-misery": Entry(
-        "strategies.ratings:average", "everyone has a say, and anyone can veto", ("misery",)
+    "average": StrategyEntry(_MEAN, "everyone has a say", needs_ratings=False, is_mean=True),
+    "least-misery": StrategyEntry(
+        "strategies.ratings:least_misery", "the least pleased member decides"
     ),
-    "fair": Entry(
-        "strategies.ratings:average", "each place goes to whoever is least served", (), False
+    "most-pleasure": StrategyEntry(
+        "strategies.ratings:most_pleasure", "the most pleased member decides"
+    ),
+    "average-without-misery": StrategyEntry(
+        _MEAN, "everyone has a say, and anyone can veto", options=("misery",), is_mean=True
+    ),
+    "fair": StrategyEntry(
+        _MEAN,
+        "each place goes to whoever is least served",
+        needs_ratings=False,
+        is_mean=True,
+        shares="strategies.fair:fair",
+        takes_turns=True,
     ),
 }
 

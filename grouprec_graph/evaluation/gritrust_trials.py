@@ -11,9 +11,10 @@ from grouprec_graph.core.registry import BALANCES
 from grouprec_graph.evaluation import groups, metrics
 from grouprec_graph.evaluation.bootstrap import Tally
 from grouprec_graph.evaluation.splits import Group, Split, Truth
-from grouprec_graph.methods.opinion import Opinion, Trusted
-from grouprec_graph.methods.poll import Poll
+from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.shared.opinion import Opinion, Trusted
 from grouprec_graph.ranking.question import Question
+from grouprec_graph.ranking.request import Request
 from grouprec_graph.store.memory import MemoryGraph
 
 STRATEGIES = ("average", "most-pleasure")
@@ -29,15 +30,17 @@ class Predictions(NamedTuple):
 def ask(graph: MemoryGraph, members: list[str], items: Items) -> Predictions:
     """The members' predictions are made once, and combined by each strategy and λ rule."""
     popular, method = (
-        Question(graph, members, Options(method=name), listing=False).score(items)
+        Question(graph, Request(members, Options(method=name)), listing=False).score(items)
         for name in ("popular", "gritrust")
     )
     assert method.opinion is not None
-    ratings, start = {}, (method.poll, items, method.slot)
+    ratings, start = {}, (method.context, items, method.slot)
     for strategy in STRATEGIES:
         options = Options(method="gritrust", strategy=strategy)
         for rule in BALANCES:
-            opinion = Opinion(*start, options, method.opinion.predictions, method.weights, rule)
+            opinion = Opinion(
+                *start, options, method.opinion.predictions, method.context.weights, rule
+            )
             ratings[rule, strategy] = opinion.rating
         ratings[ITEM_MEAN, strategy], ratings[CGP, strategy] = popular.rating, opinion.core
     return Predictions(ratings, ~np.isnan(method.opinion.outside))
@@ -61,8 +64,8 @@ def by_oar(split: Split, size: int, count: int, seed: int) -> tuple[list[Group],
     graph, users = split.graph, split.train.users
     for group in groups.draw(split, "random", [size], SEARCH * count, seed):
         items = graph.items(split.asked(group, seen=True))
-        poll = Poll(graph, [users[row] for row in group], 0)
-        trusted = Trusted(poll, items.slots(graph.summary.keys), len(items.key))
+        context = Context(graph, [users[row] for row in group], Options(), 0)
+        trusted = Trusted(context, items.slots(graph.summary.keys), len(items.key))
         sides[not len(trusted.link)].append(group)
         if min(map(len, sides)) >= count:
             break

@@ -10,7 +10,7 @@ from numpy.random import Generator
 from grouprec_graph.core.arrays import Flags, Floats
 from grouprec_graph.core.errors import InputError
 from grouprec_graph.evaluation.splits import Group, Split
-from grouprec_graph.methods.similarity import FINE, Comparison, Panel
+from grouprec_graph.methods.papers.similarity import FINE, Comparison, Panel
 
 CANDIDATES = 50  # for a similar or divergent group: this many close people, and as many at random
 ATTEMPTS = 10  # for each group wanted, since a draw can fail or repeat an earlier one

@@ -79,7 +79,8 @@ class EvaluationOptions(RunOptions):
         for method in (*others, "popular"):
             usable = METHODS[method].options
             given = {name: getattr(self, name) for name in _METHOD_OPTIONS if name in usable}
-            strategies = [name for name in self.strategies if name != "fair" or method == "blend"]
+            votes = METHODS[method].votes
+            strategies = [name for name in self.strategies if votes or not STRATEGIES[name].shares]
             if "strategy" not in usable or not strategies:
                 found[method] = Options(self.n, method, **given)
                 continue

@@ -16,9 +16,10 @@ from grouprec_graph.core.progress import Progress
 from grouprec_graph.core.registry import METHODS
 from grouprec_graph.evaluation.options import RunOptions
 from grouprec_graph.evaluation.splits import Group, Split, Truth
-from grouprec_graph.methods.ngr import Ngr
-from grouprec_graph.methods.virtual_user import virtual_user
+from grouprec_graph.methods.papers.ngr import Ngr
+from grouprec_graph.methods.shared.virtual_user import virtual_user
 from grouprec_graph.ranking.question import Question
+from grouprec_graph.ranking.request import Request
 from grouprec_graph.runtime.parallel import stream
 from grouprec_graph.store.memory import MemoryGraph
 
@@ -87,10 +88,10 @@ class Contest:
     def __call__(self, graph: MemoryGraph, members: list[str], items: Items) -> Answers:
         lists, own_means, ratings = {}, {}, dict.fromkeys(self.rating, np.empty(0))
         for label, options in self.listing.items():
-            scored, order = Question(graph, members, options).ranking()
+            scored, order = Question(graph, Request(members, options)).ranking()
             lists[label] = scored.items.key[order[: options.n]]
         for label, options in self.rating.items() if len(items.key) else ():
-            scored = Question(graph, members, options, listing=False).score(items)
+            scored = Question(graph, Request(members, options), listing=False).score(items)
             ratings[label] = scored.rating
             if METHODS[options.method].needs_text and isinstance(scored, Ngr):
                 own_means[label] = float(np.mean([one.baseline for one in scored.estimates]))

@@ -6,22 +6,16 @@ import numpy as np
 
 from grouprec_graph.core import titles
 from grouprec_graph.core.arrays import Floats, Ints, defined
+from grouprec_graph.core.registry import METHODS
 from grouprec_graph.methods.base import Method
 from grouprec_graph.ranking.question import Question
 from grouprec_graph.results import ItemExplanation, MemberView, Status, Term
 
 
-def with_item(question: Question, scored: Method, key: int) -> Method:
-    """The scored shortlist, with this item added if it is not on it."""
-    if scored.slot[key] >= 0:
-        return scored
-    return question.score(question.graph.items(np.append(scored.items.key, key)))
-
-
 def explain_item(question: Question, name: str) -> ItemExplanation:
     [key] = titles.resolve(question.graph, [name])
     shortlist, _ = question.ranking()
-    scored = with_item(question, shortlist, key)
+    scored = question.with_item(shortlist, key)
     column, opinion = int(scored.slot[key]), scored.opinion
     terms = scored.terms(column) if not np.isnan(scored.score[column]) else []
     terms.sort(key=lambda term: (-round(abs(term.contribution), 12), term.user or "", term.kind))
@@ -50,7 +44,7 @@ def explain_item(question: Question, name: str) -> ItemExplanation:
         views=_views(question, scored, column, terms),
         trusted=opinion.trusted.of(column) if opinion else [],
         terms=terms,
-        notes=question.notes(scored),
+        notes=scored.notes(),
     )
 
 
@@ -115,17 +109,17 @@ def _extreme(scored: Method, values: Floats) -> str:
 
 
 def _decided(scored: Method, column: int) -> str:
-    opinion, strategy = scored.opinion, scored.options.strategy_name
+    opinion, strategy = scored.opinion, scored.options.declared
     if np.isnan(scored.score[column]):
         return "Nobody could speak for it, so it has no score and ranks below any that has."
-    if scored.options.method == "popular":
+    if not METHODS[scored.options.method].personal:
         return "Everyone's ratings decided, the same for any group."
     if opinion and opinion.pull[column] == 1:
         return "Only people whom the members trust could speak for it, so they decided."
-    if opinion and opinion.by_members and strategy not in ("average", "fair"):
+    if opinion and opinion.by_members and (scored.options.vetoes or not strategy.is_mean):
         return _by_ratings(scored, opinion.predictions[:, column], opinion.say[:, column], column)
     if scored.shares is None:
-        if strategy:
+        if scored.options.strategy_name:
             return "The mean of the members' predicted ratings decided."
         if scored.correlation is None:
             return "The method's score decided."
@@ -134,7 +128,7 @@ def _decided(scored: Method, column: int) -> str:
     if not shares.sum():
         return "Nobody voted for it."
     most = f"{_extreme(scored, shares)} has the largest part, {shares.max() / shares.sum():.0%}."
-    if strategy == "fair":
+    if strategy.shares:
         return f"Members count for more where the places above serve them less. {most}"
     return f"The members' votes were added up. {most}"
 

@@ -1,19 +1,17 @@
-"""What every method provides."""
+"""What a method provides. Only `rating` is required; docs/architecture.md shows a whole one."""
 
-from abc import ABC, abstractmethod
 from typing import NamedTuple
 
 import numpy as np
 
 from grouprec_graph.core.arrays import Flags, Floats, Ints, ranked
+from grouprec_graph.core.errors import InputError
 from grouprec_graph.core.graph import Items, People
 from grouprec_graph.core.options import Options
-from grouprec_graph.methods.loops import table
-from grouprec_graph.methods.opinion import Opinion
-from grouprec_graph.methods.poll import NEIGHBORS, Poll
+from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.shared.loops import table
+from grouprec_graph.methods.shared.opinion import Opinion
 from grouprec_graph.results import Basis, Link, Term
-
-FADED = 0.05  # of the best item's squared votes
 
 
 class Standing(NamedTuple):
@@ -24,38 +22,25 @@ class Standing(NamedTuple):
     similarity: float | None = None  # to the virtual user
     rank: int | None = None  # likewise
 
+    @property
+    def best_rank(self) -> int | None:
+        return self.rank or min((link.rank for link in self.links if link.rank), default=None)
 
-class Method(ABC):
+
+class Method:
     """A method's view of some items, for one group. Each array has a column for each item."""
 
     rating: Floats  # the group's; NaN where there is none
     opinion: Opinion | None = None  # the members' predictions, disagreement and λ
     correlation: Floats | None = None  # for each member
     relevance: Floats | None = None  # members × items: what each item is worth to each member
+    neighbors_of = "each item's"  # whose neighbors the cut-off counts
+    members_as_neighbors = False
 
-    def __init__(self, poll: Poll, items: Items, options: Options) -> None:
-        self.poll, self.items, self.options = poll, items, options
-        self.graph, self.scale, self.members = poll.graph, poll.summary.scale, poll.members
-        self.slot = items.slots(poll.summary.keys)
-        self.weights = member_weights(poll, options)
-
-    @classmethod
-    def candidates(cls, options: Options, listing: bool) -> int:
-        """How many candidate neighbors each member needs, for a list or for predictions."""
-        return NEIGHBORS if listing else 0
-
-    @classmethod
-    def narrow(cls, poll: Poll, items: Items, least: int, size: int) -> Items:
-        """The best `size` by votes, of the items that the vote put forward.
-
-        Past the first `least`, it stops where the votes fade away: an item that two people rated
-        would win on its predicted rating.
-        """
-        nothing = np.zeros(len(poll.owner))
-        sums, _ = poll.gather(items.slots(poll.summary.keys), len(items.key), nothing)
-        votes = poll.relevance(sums[0] + poll.popularity(items), items).sum(axis=0)
-        size = min(size, max(int((votes >= FADED * votes.max(initial=0)).sum()), least))
-        return items.columns(np.sort(by_size(votes)[:size]))
+    def __init__(self, context: Context, items: Items) -> None:
+        self.context, self.items, self.options = context, items, context.options
+        self.members, self.scale = context.members, context.summary.scale
+        self.slot = items.slots(context.summary.keys)
 
     @property
     def shares(self) -> Floats | None:
@@ -83,35 +68,17 @@ class Method(ABC):
 
     @property
     def bases(self) -> list[Basis]:
-        heard = self.poll.counts if self.correlation is None else self.correlation
-        return ["ratings" if one else "nothing" for one in (heard * self.poll.counts).tolist()]
+        """What each member's part rests on."""
+        counts = self.context.counts
+        heard = counts if self.correlation is None else self.correlation * counts
+        return ["ratings" if one else "nothing" for one in heard.tolist()]
 
-    @abstractmethod
     def terms(self, column: int) -> list[Term]:
         """The named parts of one item's score."""
+        return [Term("baseline", None, None, float(self.score[column]))]
 
-    @abstractmethod
     def reason(self, column: int) -> str:
-        """One sentence for the members. It counts outsiders and names none."""
-
-    @abstractmethod
-    def standing(self, person: People, column: int | None) -> Standing:
-        """How one person ranks as a neighbor: for one item, or in general."""
-
-    def own_ratings(self) -> Floats:
-        """Members × items, with NaN where the member has not rated the item."""
-        return table(*self.poll.neighborhood.members.arrays, self.slot, len(self.items.key))
-
-    def ratings_by(self, people: People, column: int) -> Floats:
-        """Each of these people's rating of one item, or NaN."""
-        return table(*people.arrays, self.alone(column), 1)[:, 0]
-
-    def alone(self, column: int) -> Ints:
-        """Slots for one item only."""
-        return np.where(self.slot == column, np.int32(0), np.int32(-1))
-
-    def at_large(self, column: int) -> str:
-        """A reason that rests on everyone's ratings."""
+        """One sentence for the members. This one rests on everyone's ratings."""
         raters = int(self.items.raters[column])
         if not raters:
             return "Nobody has rated it yet."
@@ -120,14 +87,41 @@ class Method(ABC):
         mean = self.items.total[column] / raters
         return f"{people(raters)} rated it, {mean:.1f} out of {self.scale.high:g} on average."
 
+    def notes(self) -> list[str]:
+        """What the members should know about how they were heard."""
+        counts, notes = self.context.counts.tolist(), []
+        for member, basis, count in zip(self.members, self.bases, counts, strict=True):
+            if basis != "ratings":
+                lack = "ratings that help here" if count else "ratings yet"
+                notes.append(f"{member} has no {lack}, so {self._resting_on(basis)}.")
+        return notes
 
-def member_weights(poll: Poll, options: Options) -> Floats:
-    return np.array([options.weights.get(member, 1.0) for member in poll.members])
+    def _resting_on(self, basis: Basis) -> str:
+        return {
+            "trust": "their part rests on people linked to them by trust",
+            "popularity": "their part rests on what is popular and well liked",
+            "nothing": f'"{self.options.method}" cannot hear them; "{Options.method}" can',
+        }[basis]
 
+    def standing(self, person: People, column: int | None) -> Standing:
+        """How one person ranks as a neighbor: for one item, or in general."""
+        raise InputError(f'"{self.options.method}" has no neighbors. It counts everyone alike.')
 
-def by_size(values: Floats) -> Ints:
-    """`ranked`, for values from 0 up that may all be tiny: ties are judged by their ratio."""
-    return ranked(np.log(values + 1e-300))
+    def why_not(self, person: People, standing: Standing, column: int | None) -> str:
+        """Why an outsider who has ratings is not a neighbor."""
+        return f"they are not among the closest {standing.cutoff}"
+
+    def own_ratings(self) -> Floats:
+        """Members × items, with NaN where the member has not rated the item."""
+        return table(self.context.neighborhood.members.rows, self.slot, len(self.items.key))
+
+    def ratings_by(self, people: People, column: int) -> Floats:
+        """Each of these people's rating of one item, or NaN."""
+        return table(people.rows, self.alone(column), 1)[:, 0]
+
+    def alone(self, column: int) -> Ints:
+        """Slots for one item only."""
+        return np.where(self.slot == column, np.int32(0), np.int32(-1))
 
 
 def settled(order: Ints, blank: Flags, fallback: Floats | Ints) -> Ints:

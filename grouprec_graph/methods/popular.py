@@ -3,27 +3,18 @@
 import numpy as np
 
 from grouprec_graph.core.arrays import Floats, ratio
-from grouprec_graph.core.graph import APPROVAL, Items, People
-from grouprec_graph.core.options import Options
-from grouprec_graph.methods.base import Method, Standing
-from grouprec_graph.methods.poll import Poll
-from grouprec_graph.results import Basis, Link, Term
+from grouprec_graph.core.graph import APPROVAL, Items
+from grouprec_graph.methods.base import Method
+from grouprec_graph.methods.context import Context
+from grouprec_graph.results import Basis, Term
 
 
 class Popular(Method):
     """The score is the item's approval, and the rating is its mean."""
 
-    def __init__(self, poll: Poll, items: Items, options: Options) -> None:
-        super().__init__(poll, items, options)
+    def __init__(self, context: Context, items: Items) -> None:
+        super().__init__(context, items)
         self.rating = ratio(items.total, items.raters * (not self.scale.likes_only))
-
-    @classmethod
-    def candidates(cls, options: Options, listing: bool) -> int:
-        return 0
-
-    @classmethod
-    def narrow(cls, poll: Poll, items: Items, least: int, size: int) -> Items:
-        return items
 
     @property
     def score(self) -> Floats:
@@ -36,8 +27,5 @@ class Popular(Method):
     def terms(self, column: int) -> list[Term]:
         return [Term("popularity", None, None, float(self.score[column]))]
 
-    def reason(self, column: int) -> str:
-        return self.at_large(column)
-
-    def standing(self, person: People, column: int | None) -> Standing:
-        return Standing([Link(member) for member in self.members], 0)
+    def notes(self) -> list[str]:
+        return []

@@ -76,7 +76,7 @@ def _write(path: str, call: Callable[..., Result], summary: str) -> Operation:
     return Operation("POST", path, call, summary, writes=True)
 
 
-_LISTING = [option.name for option in fields(Options)]
+_LISTING = [option.name for option in fields(Options) if option.name != "tuning"]
 _SCORING = [name for name in _LISTING if name not in ("n", "shortlist", *FILTERS)]
 
 OPERATIONS = [

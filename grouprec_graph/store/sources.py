@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from grouprec_graph.core.errors import not_found
 from grouprec_graph.core.graph import Graph
@@ -10,11 +10,9 @@ from grouprec_graph.core.tables import Tables
 from grouprec_graph.results import Group
 from grouprec_graph.store.memory import MemoryGraph
 
-T = TypeVar("T")
-
 
 class Source(Protocol):
-    def read(self, question: Callable[[Graph], T], /) -> T:
+    def read[T](self, question: Callable[[Graph], T], /) -> T:
         """The answer to a question, from one current state of the data."""
 
     def group(self, name: str) -> Group: ...
@@ -35,7 +33,7 @@ class InMemory:
     def graph(self) -> MemoryGraph:
         return MemoryGraph.of(self._tables)
 
-    def read(self, question: Callable[[Graph], T], /) -> T:
+    def read[T](self, question: Callable[[Graph], T], /) -> T:
         return question(self.graph)
 
     def group(self, name: str) -> Group:

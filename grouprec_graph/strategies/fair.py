@@ -10,6 +10,7 @@ import numpy as np
 
 from grouprec_graph.core.arrays import Floats, Ints, ranked, ratio
 from grouprec_graph.core.compiling import compiled
+from grouprec_graph.strategies.wishes import Wishes
 
 HEAD_START = 0.5  # what counts as served already, where a typical member's best item is worth 1
 
@@ -19,8 +20,8 @@ def _discounts(count: int) -> Floats:
     return 1 / np.log2(np.arange(2, count + 2))
 
 
-def fair_shares(relevance: Floats, weights: Floats, count: int) -> Floats:
-    """Each member's gain from each item, at the moment when it took one of the `count` places.
+def fair(wishes: Wishes) -> Floats:
+    """Each member's gain from each item, at the moment when it took one of the places.
 
     gain(u, i) = weight(u) · log(1 + worth(u, i) / served(u)), where served adds up the worth of
     the places filled so far. Worth is relevance over √(the member's best · the members' mean best):
@@ -28,9 +29,10 @@ def fair_shares(relevance: Floats, weights: Floats, count: int) -> Floats:
     shrink, so sorting the items by their summed gains gives the list.
 
     >>> two_against_one = np.array([[1, 1, 1, 0.0]] * 2 + [[0, 0, 0, 1.0]])
-    >>> ranked(fair_shares(two_against_one, np.ones(3), 4).sum(axis=0))
+    >>> ranked(fair(Wishes(two_against_one, None, np.ones(3), None, 4)).sum(axis=0))
     array([0, 3, 1, 2])
     """
+    relevance, _, weights, _, count = wishes
     best = relevance.max(axis=1, keepdims=True, initial=0)
     worth = ratio(relevance, np.sqrt(best * best.mean()), 0)
     served = np.full((len(worth), 1), HEAD_START)
@@ -54,11 +56,8 @@ def served(relevance: Floats, listed: Ints) -> Floats:
 
 @compiled
 def _served(relevance: Floats, ascending: Floats, listed: Ints, discounts: Floats) -> Floats:
-    share = np.empty(len(relevance))
-    for member in range(len(share)):
-        got = best = np.float64(0)
-        for place in range(len(listed)):
-            got += discounts[place] * relevance[member, listed[place]]
-            best += discounts[place] * ascending[member, -1 - place]
-        share[member] = got / best
-    return share
+    got, best = np.zeros(len(relevance)), np.zeros(len(relevance))
+    for place in range(len(listed)):
+        got += discounts[place] * relevance[:, listed[place]]
+        best += discounts[place] * ascending[:, -1 - place]
+    return got / best

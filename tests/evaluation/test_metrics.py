@@ -12,6 +12,7 @@ from grouprec_graph.evaluation.splits import Truth
 from grouprec_graph.evaluation.trials import Answers
 from grouprec_graph.evaluation.verdict import verdict
 from grouprec_graph.ranking.question import Question
+from grouprec_graph.ranking.request import Request
 from grouprec_graph.readers import read_filmtrust
 from tests.shared_data import shared
 
@@ -103,7 +104,9 @@ def test_the_figures_agree_with_an_independent_scorer(tmp_path):
         lists = {
             name: [
                 one.item
-                for one in Question(split.graph, who, Options(10, method)).recommend().items
+                for one in Question(split.graph, Request(who, Options(10, method)))
+                .recommend()
+                .items
             ]
             for name, who in members.items()
         }

@@ -7,6 +7,7 @@ from grouprec_graph.core.registry import BALANCES
 from grouprec_graph.evaluation import Claim, Figure, gritrust_trials, groups, reproduce, splits
 from grouprec_graph.evaluation.findings import LOWER
 from grouprec_graph.ranking.question import Question
+from grouprec_graph.ranking.request import Request
 from tests.evaluation import planted
 
 TABLES = planted.full()
@@ -26,7 +27,7 @@ def test_the_shared_predictions_give_the_ratings_of_gritrust_itself():
         for strategy in gritrust_trials.STRATEGIES:
             for rule in BALANCES:
                 options = Options(method="gritrust", strategy=strategy, balance=rule)
-                own = Question(SPLIT.graph, members, options, listing=False).score(items)
+                own = Question(SPLIT.graph, Request(members, options), listing=False).score(items)
                 np.testing.assert_array_equal(ratings[rule, strategy], own.rating)
                 np.testing.assert_array_equal(ratings["CGP alone", strategy], own.opinion.core)
                 moved += (abs(own.rating - own.opinion.core) > 0.01).sum()

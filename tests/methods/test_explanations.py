@@ -111,10 +111,10 @@ def test_why_not_names_the_cause():
     tag = "Odd" if int(first[-1]) % 2 else "Even"
     for item, options, status, words in [
         (seen, {}, "seen", "a0"),
-        (first, {"exclude": [first]}, "filtered", "--exclude"),
-        (first, {"only": [eleventh]}, "filtered", "--only"),
-        (first, {"without_tags": [tag]}, "filtered", f'--without-tag bars "{tag}"'),
-        (first, {"tags": ["Even" if tag == "Odd" else "Odd"]}, "filtered", "--tag"),
+        (first, {"exclude": [first]}, "filtered", "`exclude=`"),
+        (first, {"only": [eleventh]}, "filtered", "`only=`"),
+        (first, {"without_tags": [tag]}, "filtered", f'`without_tags=` bars "{tag}"'),
+        (first, {"tags": ["Even" if tag == "Odd" else "Odd"]}, "filtered", "`tags=`"),
         (eleventh, {}, "outranked", "ranks 11"),
         (eleventh, {}, "outranked", "holds it back"),
         (first, {"strategy": "average-without-misery", "misery": 5}, "vetoed", "vetoes"),

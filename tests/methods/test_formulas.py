@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from grouprec_graph import InputError, Recommender
 from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, THRESHOLDS
-from grouprec_graph.methods import balance
+from grouprec_graph.methods.shared import balance
 from grouprec_graph.readers import read_filmtrust, read_frames
 from grouprec_graph.reviews import learn_and_infer
 from tests.methods.blend_reference import BlendReference
@@ -69,7 +69,7 @@ def test_blend(world, k):
     ratings, trust, group = world
     group = [user for user in group if ratings[user]] or [list(ratings)[-1]]
     plain = BlendReference(ratings, trust, 1, 5, 0.5)
-    with patch("grouprec_graph.methods.poll.trust_worth", return_value=0):
+    with patch("grouprec_graph.methods.blend.trust.trust_worth", return_value=0):
         answer = build(ratings, trust).recommend(group, n=20, neighbors=k)
     assert len(answer.items) == len(catalog(ratings)) - len(plain.virtual_user(group))
     for one in answer.items:

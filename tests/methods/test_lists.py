@@ -8,7 +8,7 @@ import pytest
 
 from grouprec_graph import InputError, LimitError, NotFoundError, Recommender
 from grouprec_graph.core.registry import METHODS, STRATEGIES
-from grouprec_graph.methods.trust_worth import trust_worth
+from grouprec_graph.methods.blend.trust import trust_worth
 from tests.methods.data import build, camps, catalog, listed
 
 RATINGS = camps()

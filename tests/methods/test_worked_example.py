@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from grouprec_graph import Recommender
-from grouprec_graph.methods.virtual_user import virtual_user
+from grouprec_graph.methods.shared.virtual_user import virtual_user
 
 FOLDER = Path(__file__).parent.parent / "worked_example"
 EXPECTED = json.loads((FOLDER / "expected.json").read_text())

@@ -7,7 +7,7 @@ import pytest
 from grouprec_graph import Recommender
 from grouprec_graph.core.graph import CONTACTS, HEAVY, MATCHES, WALK
 from grouprec_graph.core.registry import METHODS, STRATEGIES
-from grouprec_graph.methods.neighbors import HUB
+from grouprec_graph.methods.papers.neighbors import HUB
 from grouprec_graph.readers import read_amazon, read_filmtrust
 from tests.shared_data import shared
 from tests.store.checks import assert_figures_match_edges, assert_same, outcome

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
@@ -44,7 +44,7 @@ class MemoryGraph:
         self, summary: Summary, users: list[str], profiles: Ragged, catalog: Catalog, trust: Trust
     ) -> None:
         self.summary = summary
-        self.memo: dict[str, float] = {}
+        self.memo: dict[object, Any] = {}
         self._users, self._order = users, Order(users)
         self._profiles, self._catalog = profiles, catalog
         self._tables: Tables | None = None
@@ -90,7 +90,7 @@ class MemoryGraph:
 
     @cached_property
     def _means(self) -> Floats:
-        return means(*self._everyone.arrays)
+        return means(self._everyone.rows)
 
     def _people(self, rows: Ints) -> People:
         profiles = self._profiles
@@ -148,11 +148,11 @@ class MemoryGraph:
         found[self._rows(also)] = True
         people = self._people(order.by_id(found.nonzero()[0]))
         heavy = people.counts > HEAVY
-        return people.rows((~heavy).nonzero()[0]) if heavy.any() else people
+        return people.take((~heavy).nonzero()[0]) if heavy.any() else people
 
     def medians(self, keys: Ints) -> Floats:
         raters, counts = self._raters, self._catalog.raters[keys]
-        edges = raters.start, raters.stop, raters.columns[0], *self._everyone.arrays
+        edges = raters.start, raters.stop, raters.columns[0], *self._everyone.rows
         values = ratings_of(keys, *edges)
         bounds = offsets(counts).tolist()
         middle = np.full(len(keys), np.nan)
@@ -245,7 +245,7 @@ class MemoryGraph:
                 self._contacts.add_row()
                 self.__dict__.pop("_lots", None)
         rows = self._rows(people.ids())
-        self._means[rows] = means(*people.arrays)
+        self._means[rows] = means(people.rows)
         for at, row in enumerate(rows.tolist()):
             self._replace_profile(row, *people.ratings(at))
             given, got = trust[at]

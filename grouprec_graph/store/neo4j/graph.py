@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property, partial
 from itertools import chain
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from neo4j import Record
@@ -46,7 +46,7 @@ class Neo4jGraph:
         self,
         run: Run,
         header: Header,
-        memo: dict[str, float] | None = None,
+        memo: dict[object, Any] | None = None,
         together: Together | None = None,
     ) -> None:
         self.run: Run = partial(run, generation=header.generation)
@@ -94,8 +94,8 @@ class Neo4jGraph:
         bounds, weights = offsets(np.array(lengths)), np.zeros((3, len(ids)))
         if trust:
             weights[:, ranges(bounds[1::2], bounds[2::2])] = _columns(trust)
-        linked = others, means(*others.arrays), bounds, weights[0], weights[1], weights[2]
-        return Neighborhood(people, counts.astype(np.int64), totals, means(*people.arrays), *linked)
+        linked = others, means(others.rows), bounds, weights[0], weights[1], weights[2]
+        return Neighborhood(people, counts.astype(np.int64), totals, means(people.rows), *linked)
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
@@ -112,7 +112,7 @@ class Neo4jGraph:
     def raters(self, keys: Ints, also: Sequence[str] = ()) -> People:
         [[ids, packed]] = self.run("item_raters", keys=keys.tolist(), also=list(also), heavy=HEAVY)
         by_id = sorted(range(len(ids)), key=ids.__getitem__)
-        return self._people(ids, packed).rows(np.array(by_id, np.int64))
+        return self._people(ids, packed).take(np.array(by_id, np.int64))
 
     def medians(self, keys: Ints) -> Floats:
         medians = dict(self.run("medians", keys=keys.tolist())[0][0])

@@ -1,7 +1,7 @@
 """Answers from one state of a stored dataset."""
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from grouprec_graph.core.errors import GroupRecError
 from grouprec_graph.store.neo4j.connection import Connection, Run, StaleError
@@ -17,7 +17,7 @@ class _Known(NamedTuple):
     """What the last answer found out. While replies carry `marks`, the header still holds."""
 
     header: Header | None
-    memo: dict[str, float]
+    memo: dict[object, Any]
     marks: set[Hashable]
 
 

@@ -24,7 +24,7 @@ def virtual_user(members: People, scale: Scale, threshold: str | None) -> Virtua
     or above one's own mean, or with the threshold "fixed", the scale's midpoint.
     """
     bar = scale.midpoint if threshold == "fixed" else np.nan
-    return VirtualUser(*_merge(*members.arrays, members.item.argsort(kind="stable"), bar))
+    return VirtualUser(*_merge(*members.rows, members.item.argsort(kind="stable"), bar))
 
 
 @compiled

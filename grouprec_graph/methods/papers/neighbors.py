@@ -7,9 +7,9 @@ import numpy as np
 
 from grouprec_graph.core.arrays import PLACES, Flags, Floats, Ints, distinct, ranked, ratio, totals
 from grouprec_graph.core.graph import Items, People, Summary
-from grouprec_graph.methods.loops import entries
-from grouprec_graph.methods.poll import Poll
-from grouprec_graph.methods.similarity import FINE, Panel
+from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.papers.similarity import FINE, Panel
+from grouprec_graph.methods.shared.loops import entries
 from grouprec_graph.results import Term
 
 K = 50
@@ -26,24 +26,32 @@ class Crowd(Panel):
     """The candidate neighbors for some items, sorted by id, and the members."""
 
     def __init__(
-        self, poll: Poll, members: People, others: People, hub: Flags, close: Flags, steps: int
+        self,
+        context: Context,
+        members: People,
+        others: People,
+        hub: Flags,
+        close: Flags,
+        steps: int,
     ) -> None:
-        super().__init__(members, others, poll.summary, steps)
-        self.poll, self.hub, self.close = poll, hub, close
+        super().__init__(members, others, context.summary, steps)
+        self.context, self.hub, self.close = context, hub, close
 
     @classmethod
-    def of(cls, poll: Poll, items: Items) -> Crowd:
-        hub, near = items.raters > hub_size(poll.summary), set[str]()
+    def of(cls, context: Context, items: Items) -> Crowd:
+        hub, near = items.raters > hub_size(context.summary), set[str]()
         if hub.any():
-            neighborhood = poll.graph.neighborhood(poll.members, max(CLOSE // len(poll.members), 1))
-            near = {*neighborhood.others.ids(), *poll.members}
-        others = poll.graph.raters(items.key[~hub], sorted(near))
+            neighborhood = context.graph.neighborhood(
+                context.members, max(CLOSE // len(context.members), 1)
+            )
+            near = {*neighborhood.others.ids(), *context.members}
+        others = context.graph.raters(items.key[~hub], sorted(near))
         close = np.array([name in near for name in others.ids()] if near else [], np.bool_)
-        return cls(poll, poll.neighborhood.members, others, hub, close, FINE)
+        return cls(context, context.neighborhood.members, others, hub, close, FINE)
 
     def with_values(self, members: People, others: People, steps: int) -> Crowd:
         """The same people with other values for their ratings."""
-        return Crowd(self.poll, members, others, self.hub, self.close, steps)
+        return Crowd(self.context, members, others, self.hub, self.close, steps)
 
     def row(self, name: str) -> int | None:
         rows = range(len(self.mean))
@@ -52,7 +60,7 @@ class Crowd(Panel):
 
     @cached_property
     def member_rows(self) -> list[int | None]:
-        return [self.row(member) for member in self.poll.members]
+        return [self.row(member) for member in self.context.members]
 
 
 class Estimate:
@@ -81,16 +89,14 @@ class Estimate:
         self._moves = weight * (self.value - crowd.mean[self.row])
         self._total = totals(self.column, weight, columns)
         self._unclipped = baseline + ratio(totals(self.column, self._moves, columns), self._total)
-        self.rating: Floats = self._unclipped.clip(*crowd.poll.summary.scale)
+        self.rating: Floats = self._unclipped.clip(*crowd.context.summary.scale)
 
     def _choose(self, room: Ints) -> tuple[Ints, Ints, Floats]:
         crowd, order = self.crowd, self._order
-        found = entries(order, *crowd.others.arrays, self._slot, room * ~crowd.hub)
+        found = entries(order, crowd.others.rows, self._slot, room * ~crowd.hub)
         if not crowd.hub.any():
             return found
-        near = entries(
-            order[crowd.close[order]], *crowd.others.arrays, self._slot, room * crowd.hub
-        )
+        near = entries(order[crowd.close[order]], crowd.others.rows, self._slot, room * crowd.hub)
         rows, columns = np.append(found[0], near[0]), np.append(found[1], near[1])
         return rows, columns, np.append(found[2], near[2])
 

@@ -7,30 +7,32 @@ import numpy as np
 
 from grouprec_graph.core.arrays import Floats
 from grouprec_graph.core.graph import Items, People
-from grouprec_graph.core.options import Options
-from grouprec_graph.methods.base import Method, Standing, people
-from grouprec_graph.methods.neighbors import Crowd, Estimate, K, count_neighbors
-from grouprec_graph.methods.ngr import Ngr, compared
-from grouprec_graph.methods.opinion import Opinion
-from grouprec_graph.methods.poll import Poll
+from grouprec_graph.methods.base import Standing, people
+from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.papers.base import PaperMethod
+from grouprec_graph.methods.papers.neighbors import Crowd, Estimate, K, count_neighbors
+from grouprec_graph.methods.papers.ngr import Ngr, compared
+from grouprec_graph.methods.shared.opinion import Opinion
 from grouprec_graph.results import Basis, Term
 
 
-class Gritrust(Method):
+class Gritrust(PaperMethod):
     """Each member's own rating, else an `Estimate` from their neighbors; then an `Opinion`."""
 
     opinion: Opinion
+    members_as_neighbors = True
 
-    def __init__(self, poll: Poll, items: Items, options: Options) -> None:
-        super().__init__(poll, items, options)
-        self.k, self.measure = options.neighbors or K, options.similarity or "pearson"
+    def __init__(self, context: Context, items: Items) -> None:
+        super().__init__(context, items)
+        options = self.options
+        self.k, self.measure = options.neighbors or K, self._measure()
         self.crowd, core = self._start()
         self.estimates = [
             Estimate(
                 self.crowd,
                 self.crowd.compare(member).similarity(self.measure),
                 [row],
-                float(poll.own_mean[member]),
+                float(context.neighborhood.own_mean[member]),
                 self.slot,
                 self.k,
             )
@@ -41,13 +43,16 @@ class Gritrust(Method):
         predictions = np.where(np.isnan(self._own), estimated, self._own)
         rule = options.balance or ("lvtp-median" if len(self.members) == 2 else "lvtp-mid")
         self.opinion = Opinion(
-            poll, items, self.slot, options, predictions, self.weights, rule, core
+            context, items, self.slot, options, predictions, context.weights, rule, core
         )
         self.rating = self.opinion.rating
 
+    def _measure(self) -> str:
+        return self.options.similarity or "pearson"
+
     def _start(self) -> tuple[Crowd, Floats | None]:
         """The candidates, and what stands in for the members' combined rating, if anything."""
-        return Crowd.of(self.poll, self.items), None
+        return Crowd.of(self.context, self.items), None
 
     @property
     def bases(self) -> list[Basis]:
@@ -112,10 +117,16 @@ class Gritrust(Method):
 class NgrTrust(Gritrust):
     """GRITrust with NGR's rating in place of the members' combined one. λ is GRITrust's own."""
 
-    def __init__(self, poll: Poll, items: Items, options: Options) -> None:
-        self.ngr = Ngr(poll, items, options)
-        super().__init__(poll, items, replace(options, similarity=None))
+    members_as_neighbors = False
+
+    def __init__(self, context: Context, items: Items) -> None:
+        self.ngr = Ngr(context, items)
+        super().__init__(context, items)
         self.correlation = self.ngr.correlation
+
+    def _measure(self) -> str:
+        """The option is NGR's."""
+        return "pearson"
 
     def _start(self) -> tuple[Crowd, Floats]:
         return self.ngr.crowd, self.ngr.rating

@@ -5,7 +5,7 @@ Rows are members and columns are items. NaN marks a member with no prediction.
 
 import numpy as np
 
-from grouprec_graph.core.arrays import TOLERANCE, Floats
+from grouprec_graph.core.arrays import TOLERANCE, Floats, ratio
 from grouprec_graph.core.compiling import compiled
 
 
@@ -35,20 +35,15 @@ def disagreement(predictions: Floats) -> Floats:
     return variance
 
 
-@compiled
 def lambda_via_disagreement(predictions: Floats) -> Floats:
     """LVD: the share of members whose squared distance from the mean exceeds the disagreement.
 
     >>> lambda_via_disagreement(np.array([[1.0], [2.0], [5.0]])).round(2)
     array([0.33])
     """
-    variance, share = disagreement(predictions), np.zeros(predictions.shape[1])
-    for column in range(len(share)):
-        mean, count = _between(predictions, column, -np.inf, np.inf)
-        for row in range(len(predictions)):
-            if (predictions[row, column] - mean) ** 2 > variance[column] + TOLERANCE:
-                share[column] += 1 / count
-    return share
+    count = np.isfinite(predictions).sum(axis=0)
+    apart = (predictions - ratio(np.nansum(predictions, axis=0), count)) ** 2
+    return ratio((apart > disagreement(predictions) + TOLERANCE).sum(axis=0), count, 0)
 
 
 @compiled

@@ -7,24 +7,25 @@ import numpy as np
 
 from grouprec_graph.core.arrays import Floats, defined, ratio
 from grouprec_graph.core.graph import Items, People
-from grouprec_graph.core.options import Options
-from grouprec_graph.methods.base import Method, Standing, people
-from grouprec_graph.methods.neighbors import Crowd, Estimate, K, count_neighbors
-from grouprec_graph.methods.poll import Poll
-from grouprec_graph.methods.similarity import Panel, star_steps
-from grouprec_graph.methods.virtual_user import virtual_user
+from grouprec_graph.methods.base import Standing, people
+from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.papers.base import PaperMethod
+from grouprec_graph.methods.papers.neighbors import Crowd, Estimate, K, count_neighbors
+from grouprec_graph.methods.papers.similarity import Panel, star_steps
+from grouprec_graph.methods.shared.virtual_user import virtual_user
 from grouprec_graph.results import Link, Term
 
 
-class Ngr(Method):
+class Ngr(PaperMethod):
     """sim(g,v) = Σ_u corr(g,u) · sim(u,v); the rating is an `Estimate` around μ(g)."""
 
     correlation: Floats
 
-    def __init__(self, poll: Poll, items: Items, options: Options) -> None:
-        super().__init__(poll, items, options)
+    def __init__(self, context: Context, items: Items) -> None:
+        super().__init__(context, items)
+        options = self.options
         self.k, self.measure = options.neighbors or K, options.similarity or "copc-hg"
-        self.crowd = Crowd.of(poll, items)
+        self.crowd = Crowd.of(context, items)
         views = [self._view(crowd) for crowd in self._crowds()]
         self.estimates, self.correlation = [estimate for estimate, _ in views], views[0][1]
         ratings = np.array([estimate.rating for estimate in self.estimates])
@@ -86,7 +87,7 @@ def compared(crowd: Crowd, member: int, person: People, measure: str) -> Link:
     comparison = Panel(crowd.members, person, crowd.summary, crowd.steps).compare(member)
     parts = {name: float(part[0]) for name, part in comparison.parts(measure).items()}
     similarity = float(comparison.similarity(measure)[0])
-    return Link(crowd.poll.members[member], similarity=similarity, parts=parts)
+    return Link(crowd.context.members[member], similarity=similarity, parts=parts)
 
 
 class Dpgr(Ngr):
@@ -100,7 +101,7 @@ class _WithText(Ngr):
     def _mixed(self, who: People, text: float) -> People:
         """These people's ratings, with this share of each taken from its review."""
         who = who.packed()
-        return who._replace(value=(1 - text) * who.value + text * self.graph.inferred(who))
+        return who._replace(value=(1 - text) * who.value + text * self.context.graph.inferred(who))
 
     def _mixed_crowd(self, text: float) -> Crowd:
         sides = (self._mixed(side, text) for side in (self.crowd.members, self.crowd.others))
@@ -111,7 +112,7 @@ class _WithText(Ngr):
         stars = self.ratings_by(self.crowd.others, column)
         terms = super().terms(column)
         users = [term.user for term in terms if term.user is not None]
-        read = self.graph.inferences(users, int(self.items.key[column]))
+        read = self.context.graph.inferences(users, int(self.items.key[column]))
         for at, term in enumerate(terms):
             if term.user is not None:
                 terms[at] = term = replace(term, rating=float(stars[self.crowd.row(term.user)]))

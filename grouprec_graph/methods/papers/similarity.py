@@ -9,7 +9,7 @@ from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import People, Summary
 from grouprec_graph.core.means import means
 from grouprec_graph.core.scale import Scale
-from grouprec_graph.methods.loops import overlaps, pearson
+from grouprec_graph.methods.shared.loops import overlaps, pearson
 
 FINE = 100  # steps across the scale: enough to keep any usual scale's levels apart
 KEPT = 12  # members whose overlaps are kept, since `ngr-trust` needs each twice
@@ -60,14 +60,14 @@ class Panel:
 
     def __init__(self, members: People, others: People, summary: Summary, steps: int) -> None:
         self.members, self.others, self.summary, self.steps = members, others, summary, steps
-        self.own_mean, self.mean = means(*members.arrays), means(*others.arrays)
+        self.own_mean, self.mean = means(members.rows), means(others.rows)
         self._kept: dict[int, Floats] = {}
 
     def compare(self, member: int) -> Comparison:
         if (sums := self._kept.get(member)) is None:
             one, bounds = slice(member, member + 1), np.array([0, len(self.mean)])
-            own = *self.members.rows(one).arrays, self.own_mean[one]
-            sums = overlaps(*own, bounds, *self.others.arrays, self.mean, self.summary.keys)
+            own = self.members.take(one).rows, self.own_mean[one]
+            sums = overlaps(*own, bounds, self.others.rows, self.mean, self.summary.keys)
             if len(self._kept) < KEPT:
                 self._kept[member] = sums
         return Comparison(self, member, sums)

@@ -4,34 +4,25 @@ import numpy as np
 
 from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
 from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import Rows
 
 
 @compiled
 def overlaps(
-    own_start: Ints,
-    own_stop: Ints,
-    own_item: Ints,
-    own_value: Floats,
-    own_center: Floats,
-    bounds: Ints,
-    start: Ints,
-    stop: Ints,
-    item: Ints,
-    value: Floats,
-    center: Floats,
-    keys: int,
+    own: Rows, own_center: Floats, bounds: Ints, others: Rows, center: Floats, keys: int
 ) -> Floats:
     """Sums over the items that a member and another person both rated.
 
     Member u is compared with the rows from `bounds[u]` up to `bounds[u + 1]`. With x and y as the
     two ratings less their centers, the result's rows are |K|, Σx, Σy, Σxy, Σxx and Σyy.
     """
+    (own_start, own_stop, own_item, own_value), (start, stop, item, value) = own, others
     sums = np.zeros((6, len(start)))
-    own, rated = np.empty(keys), np.zeros(keys, np.uint8)
+    above, rated = np.empty(keys), np.zeros(keys, np.uint8)
     hits = np.empty(len(own_item) + 1, np.uint64)
     for member in range(len(own_start)):
         for entry in range(own_start[member], own_stop[member]):
-            own[own_item[entry]] = own_value[entry] - own_center[member]
+            above[own_item[entry]] = own_value[entry] - own_center[member]
             rated[own_item[entry]] = 1
         for row in range(np.uint64(bounds[member]), np.uint64(bounds[member + 1])):
             count = np.uint64(0)
@@ -40,7 +31,7 @@ def overlaps(
                 count += rated[item[entry]]
             sx = sy = sxy = sxx = syy = 0.0
             for at in range(count):
-                x, y = own[item[hits[at]]], value[hits[at]] - center[row]
+                x, y = above[item[hits[at]]], value[hits[at]] - center[row]
                 sx, sy, sxy, sxx, syy = sx + x, sy + y, sxy + x * y, sxx + x * x, syy + y * y
             sums[0, row], sums[1, row], sums[2, row] = count, sx, sy
             sums[3, row], sums[4, row], sums[5, row] = sxy, sxx, syy
@@ -61,13 +52,12 @@ def pearson(sums: Floats) -> Floats:
 
 
 @compiled
-def entries(
-    rows: Ints, start: Ints, stop: Ints, item: Ints, value: Floats, slot: Ints, room: Ints
-) -> tuple[Ints, Ints, Floats]:
+def entries(rows: Ints, people: Rows, slot: Ints, room: Ints) -> tuple[Ints, Ints, Floats]:
     """These rows' ratings of the items that have a slot, as (row, slot, value).
 
     Rows are taken in the order given, and slot s takes its first `room[s]` ratings only.
     """
+    start, stop, item, value = people
     left, wanted, most = room.copy(), 0, 0
     for places in room:
         wanted += places
@@ -89,8 +79,9 @@ def entries(
 
 
 @compiled
-def table(start: Ints, stop: Ints, item: Ints, value: Floats, slot: Ints, columns: int) -> Floats:
+def table(people: Rows, slot: Ints, columns: int) -> Floats:
     """People × slots: their ratings, or NaN."""
+    start, stop, item, value = people
     ratings = np.full((len(start), columns), np.nan)
     for row in range(len(start)):
         for entry in range(start[row], stop[row]):

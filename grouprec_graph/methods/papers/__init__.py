@@ -1,0 +1,1 @@
+"""The methods of the two papers: NGR and its relatives, and GRITrust."""

@@ -1,0 +1,1 @@
+"""The formulas that `blend` and the papers' methods have in common."""
