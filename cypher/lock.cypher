@@ -2,4 +2,5 @@
 MATCH (dataset:RecDataset {name: $dataset})
 SET dataset.locked = true
 REMOVE dataset.locked
-RETURN properties(dataset) AS header
+RETURN properties(dataset) AS header,
+  EXISTS { (pause:RecPause {dataset: $dataset}) WHERE pause.until > timestamp() } AS paused

@@ -137,10 +137,13 @@ class Recommender(Writer):
         twin._checks = False
         return twin
 
-    def ping(self) -> None:
-        """Raise unless Neo4j answers and has the dataset. It waits for no question and no write."""
+    def ping(self, *, write: bool = False) -> None:
+        """Raise unless Neo4j answers and has the dataset. It waits for no question and no write.
+
+        With `write`, Neo4j must also commit something, which it cannot after a disk error.
+        """
         if self._stored:
-            self._stored.header()
+            self._stored.ping(write)
 
     def _read[T](self, question: Callable[[Graph], T], chosen: Options | None = None) -> T:
         if self._replica and not (chosen and METHODS[chosen.method].needs_text):

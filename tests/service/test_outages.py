@@ -8,8 +8,8 @@ import pytest
 from grouprec_graph import Database
 from grouprec_graph.api import batches
 from grouprec_graph.service import dispatch
-from tests.service.relay import relay
 from tests.service.support import PAIR, listed, ok, refused, serving
+from tests.store.relay import relay
 
 
 def assert_unavailable(client, item):
@@ -31,18 +31,18 @@ def assert_unavailable(client, item):
 def test_a_hang_is_a_503_and_the_refused_write_never_lands(neo4j_address, dataset, monkeypatch):
     at = neo4j_address
     with (
-        relay(at.uri) as (uri, passing),
-        Database(uri, at.username, at.password, at.database) as database,
+        relay(at.uri) as link,
+        Database(link.uri, at.username, at.password, at.database) as database,
         serving(database.open(dataset, in_memory=True)) as client,
     ):
         before = listed(client, members=PAIR)
-        passing.clear()
+        link.passing.clear()
         try:
             with monkeypatch.context() as patch:
                 patch.setattr(dispatch, "PING_SECONDS", 0.3)
                 assert_unavailable(client, before[0])
         finally:
-            passing.set()
+            link.passing.set()
         assert ok(client.get("/health")) == {"status": "ok"}
         ok(client.post("/v1/group/create", json={"name": "afterward", "members": PAIR}))
         assert listed(client, members=PAIR) == before

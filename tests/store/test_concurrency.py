@@ -66,10 +66,9 @@ def test_a_write_during_a_refresh_is_kept(club, name, meanwhile, cypher):
     assert_figures_match_edges(cypher, name)
 
 
-@pytest.mark.parametrize("action", ["rate", "read"])
-def test_whoever_waits_for_a_dataset_that_is_dropped(club, name, meanwhile, cypher, action):
+def test_whoever_waits_for_a_dataset_that_is_dropped(club, name, meanwhile, cypher):
     def wait():
-        return club.rate("ana", "up", 1) if action == "rate" else club._stored.read_locked(repr)
+        return club.rate("ana", "up", 1)
 
     with pytest.raises(NotFoundError, match="No dataset"):
         meanwhile(lambda db: db.drop(name), "load/drop", wait, blocks=True).result()

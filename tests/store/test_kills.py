@@ -46,7 +46,8 @@ class Scene:
         except NotFoundError:
             data = None
         else:
-            opened._stored.read_locked(repr)  # waits for a commit that was under way
+            lock = "MATCH (dataset:RecDataset {name: $name}) SET dataset.name = $name"
+            self.cypher(lock, name=self.name)  # waits for a commit that was under way
             data = stored(opened)
             assert_figures_match_edges(self.cypher, self.name)
         assert data in (self.old, self.new)

@@ -223,6 +223,10 @@ class MemoryGraph:
         names = self._catalog.tag_names() if kind == "tag" else order.sorted
         return [name for name in names if holding in name.lower()]
 
+    def counted(self) -> tuple[int, int, float]:
+        """The users, the ratings and their sum, counted here and not taken from the summary."""
+        return len(self._users), int(self._catalog.raters.sum()), float(self._catalog.total.sum())
+
     def update(
         self,
         summary: Summary,

@@ -1,27 +1,33 @@
-"""One Neo4j server: named statements, sessions, and the driver's errors in our words."""
+"""One Neo4j server or cluster: named statements, sessions, time limits and retries."""
 
+import math
+import random
 import re
 import threading
-from collections.abc import Callable, Hashable, Iterator, Sequence
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol
 
 import neo4j
 from neo4j import exceptions
 
 from grouprec_graph.core.address import Address
-from grouprec_graph.core.errors import GroupRecError, InputError, UnavailableError, quoted
+from grouprec_graph.core.errors import InputError, quoted
+from grouprec_graph.store.neo4j import errors
 
-T = TypeVar("T")
 Listener = Callable[[str, dict[str, Any]], None]  # hears each statement and its parameters
 Query = tuple[str, dict[str, Any]]  # a statement's name and its parameters
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel has the statements inside the package; a checkout has them beside it.
 _CYPHER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
-_LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired)
+
+WRITE_SECONDS = 70.0  # then the server rolls a write back, and frees its locks
+FAILOVER_SECONDS = 45.0  # of retries; a cluster takes up to 30 to elect a leader
+IDLE_SECONDS = 5.0  # bookmarks are dropped after this long without a reply
 
 
 class Run(Protocol):
@@ -31,11 +37,7 @@ class Run(Protocol):
 
 class Reply(NamedTuple):
     rows: list[neo4j.Record]
-    mark: Hashable  # which server answered, and the last commit that it had begun by then
-
-
-class StaleError(Exception):
-    """A write got between two reads. The question is asked again."""
+    bookmarks: frozenset[str]
 
 
 @cache
@@ -43,13 +45,6 @@ def statement(name: str) -> str:
     """The text of `cypher/NAME.cypher`. "a+b" gives the rows of both."""
     files = (_CYPHER / f"{part}.cypher" for part in name.split("+"))
     return "UNION ALL\n".join(file.read_text(encoding="utf-8") for file in files)
-
-
-def _after_interrupt(error: BaseException | None) -> bool:
-    """Ctrl-C in the middle of a message makes the driver's own clean-up fail, in any way."""
-    return error is not None and (
-        isinstance(error, KeyboardInterrupt) or _after_interrupt(error.__context__)
-    )
 
 
 class Connection:
@@ -61,7 +56,9 @@ class Connection:
         self.server = re.sub(r"(^|(?<=//))[^/]*.*@", "", address.uri)  # without any password
         self._address, self._listener, self._own = address, listener, driver is None
         self._driver = driver or self._open()
+        self.routed = isinstance(self._driver, neo4j.Neo4jDriver)  # so it may be a cluster
         self._spare = threading.Lock()
+        self._bookmarks, self._answered = neo4j.GraphDatabase.bookmark_manager(), -math.inf
 
     def _open(self) -> neo4j.Driver:
         address = self._address
@@ -76,6 +73,8 @@ class Connection:
                 auth=auth,
                 connection_timeout=3,
                 connection_acquisition_timeout=6,
+                liveness_check_timeout=1,
+                max_connection_lifetime=180,  # gateways drop idle connections from 240 seconds on
                 max_connection_pool_size=200,
                 telemetry_disabled=True,
             )
@@ -88,23 +87,69 @@ class Connection:
         if self._own:
             self._driver.close()
 
+    @property
+    def idle(self) -> bool:
+        """Whether the server has been unheard for long enough to have been restored meanwhile.
+
+        A restored server never reaches the bookmarks from before, and would wait for them.
+        """
+        return time.monotonic() - self._answered > IDLE_SECONDS
+
+    @contextmanager
+    def _session(self, access: str, after: Collection[str] = ()) -> Iterator[neo4j.Session]:
+        if self.idle:
+            self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+        with self._driver.session(
+            database=self._address.database,
+            default_access_mode=access,
+            bookmarks=neo4j.Bookmarks.from_raw_values(after),
+            bookmark_manager=self._bookmarks,
+            notifications_min_severity="OFF",
+        ) as session:
+            yield session
+        self._answered = time.monotonic()
+
+    @contextmanager
+    def _translating(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            _check_interrupt(error)
+            if isinstance(error, errors.FAILURES):
+                raise errors.translated(error, self.server, self._address) from None
+            raise
+
     @contextmanager
     def session(self, access: str = neo4j.WRITE_ACCESS) -> Iterator[neo4j.Session]:
-        try:
-            with self._driver.session(
-                database=self._address.database,
-                default_access_mode=access,
-                bookmark_manager=self._driver.execute_query_bookmark_manager,
-                notifications_min_severity="OFF",
-                max_transaction_retry_time=2,
-            ) as session:
-                yield session
-        except Exception as error:
-            if _after_interrupt(error):
-                raise KeyboardInterrupt from None
-            if isinstance(error, exceptions.Neo4jError | exceptions.DriverError):
-                raise self._translated(error) from None
-            raise
+        with self._translating(), self._session(access) as session:
+            yield session
+
+    def _retrying[T](self, attempt: Callable[[], T], patient: bool = True) -> T:
+        """Try again where nothing was kept: once at once, then for as long as a failover takes."""
+        deadline, tries = math.inf, 0
+        with self._translating():
+            while True:
+                try:
+                    return attempt()
+                except errors.FAILURES as error:
+                    _check_interrupt(error)
+                    deadline = min(deadline, time.monotonic() + FAILOVER_SECONDS)
+                    waits = patient and self._may_return(error) and time.monotonic() < deadline
+                    if not errors.is_passing(error) or (tries and not waits):
+                        raise
+                    if errors.has_code(error, "BookmarkTimeout"):
+                        self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
+                time.sleep(min(tries * 0.2, 2) * random.uniform(0.5, 1))
+                tries += 1
+
+    def _may_return(self, error: errors.DriverFailure) -> bool:
+        """A single server that refuses us is plainly down, as is one that has never answered."""
+        if isinstance(error, exceptions.Neo4jError | exceptions.WriteServiceUnavailable):
+            return True
+        known = self._answered > -math.inf
+        if isinstance(error, exceptions.ConnectionAcquisitionTimeoutError):
+            return known
+        return self.routed and (known or isinstance(error, exceptions.SessionExpired))
 
     def _begin(self, target: Any, name: str, parameters: dict[str, Any]) -> neo4j.Result:
         """It returns once the server has taken the statement, and works on it meanwhile."""
@@ -124,29 +169,37 @@ class Connection:
         """One statement on a cluster's leader, which has seen every process's writes."""
         return self.replies([(name, parameters)], latest=True)[0].rows
 
-    def replies(self, queries: Sequence[Query], latest: bool = False) -> list[Reply]:
-        """Reads that run side by side. For more than one, hold the `spare` connections."""
+    def replies(
+        self, queries: Sequence[Query], latest: bool = False, after: Collection[str] = ()
+    ) -> list[Reply]:
+        """Reads that run side by side. For more than one, hold the `spare` connections.
+
+        They wait for the bookmarks in `after`, and for those of this connection's recent replies.
+        """
         access = neo4j.WRITE_ACCESS if latest else neo4j.READ_ACCESS
+        return self._retrying(partial(self._replies, queries, access, after))
+
+    def _replies(
+        self, queries: Sequence[Query], access: str, after: Collection[str]
+    ) -> list[Reply]:
         with ExitStack() as stack:
-
-            def ask() -> list[Reply]:
-                sessions = [stack.enter_context(self.session(access)) for _ in queries]
-                return self._replies(sessions, queries)
-
-            try:
-                return ask()
-            except _LOST:  # a pooled connection may be from before a restart
-                return ask()
-
-    def _replies(self, sessions: list[neo4j.Session], queries: Sequence[Query]) -> list[Reply]:
-        pairs = zip(sessions, queries, strict=True)
-        begun = [(session, self._begin(session, *query)) for session, query in pairs]
-        replies = []
-        for session, result in reversed(begun):
-            rows, server = list(result), result.consume().server.address
-            bookmarks = session.last_bookmarks().raw_values
-            replies.append(Reply(rows, (server, bookmarks) if bookmarks else object()))
+            sessions = [stack.enter_context(self._session(access, after)) for _ in queries]
+            pairs = zip(sessions, queries, strict=True)
+            begun = [(session, self._begin(session, *query)) for session, query in pairs]
+            replies = [
+                Reply(list(result), session.last_bookmarks().raw_values)
+                for session, result in reversed(begun)
+            ]
         return replies[::-1]
+
+    def run(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """One statement that commits itself, so no lock outlasts it. It may be run twice."""
+        return self.read_latest(name, **parameters)
+
+    def probe(self, name: str, /, **parameters: Any) -> list[neo4j.Record]:
+        """Like `run`, but it waits for no failover."""
+        attempt = partial(self._replies, [(name, parameters)], neo4j.WRITE_ACCESS, ())
+        return self._retrying(attempt, patient=False)[0].rows
 
     @contextmanager
     def spare(self) -> Iterator[bool]:
@@ -161,10 +214,35 @@ class Connection:
             if free:
                 self._spare.release()
 
-    def write(self, work: Callable[[Run], T]) -> T:
-        """One transaction. The driver retries it only where it is sure that nothing was kept."""
-        with self.session() as session:
-            return session.execute_write(lambda transaction: work(partial(self._run, transaction)))
+    def write[T](self, work: Callable[[Run], T]) -> T:
+        """One transaction, tried again only where it is sure that nothing was kept.
+
+        Its time limit also runs while its first statement waits for a lock. If that wait took
+        much of the time, it gets one fresh start.
+        """
+        took: list[float] = []  # each statement's seconds, in the last try
+
+        def run(transaction: neo4j.Transaction, name: str, /, **parameters: Any) -> Any:
+            start = time.monotonic()
+            try:
+                return self._run(transaction, name, **parameters)
+            finally:
+                took.append(time.monotonic() - start)
+
+        def attempt(last: bool = False) -> T:
+            took.clear()
+            try:
+                with (
+                    self._session(neo4j.WRITE_ACCESS) as session,
+                    session.begin_transaction(timeout=WRITE_SECONDS) as transaction,
+                ):
+                    return work(partial(run, transaction))
+            except exceptions.Neo4jError as error:
+                if last or not errors.was_ended(error) or sum(took[:1]) < WRITE_SECONDS / 10:
+                    raise
+            return attempt(last=True)
+
+        return self._retrying(attempt)
 
     @contextmanager
     def holding(self, keep: bool) -> Iterator[Run]:
@@ -174,26 +252,8 @@ class Connection:
             if not keep:
                 transaction.rollback()
 
-    def _translated(self, error: exceptions.Neo4jError | exceptions.DriverError) -> Exception:
-        where, code = f"Neo4j at {self.server}", getattr(error, "code", "")
-        if code == "Neo.ClientError.Statement.EntityNotFound":
-            return StaleError()
-        if isinstance(error, exceptions.AuthError) or "AuthenticationRateLimit" in code:
-            return UnavailableError(
-                f"{where} refused the password of user {quoted(self._address.username)}. "
-                "Check NEO4J_USERNAME and NEO4J_PASSWORD."
-            )
-        if "DatabaseNotFound" in code:
-            database = quoted(self._address.database or "")
-            return UnavailableError(f"{where} has no database {database}. Check NEO4J_DATABASE.")
-        if isinstance(error, exceptions.IncompleteCommit):
-            return UnavailableError(
-                f"{where} went away during a commit. The change was kept whole or not at all."
-            )
-        if isinstance(error, exceptions.DriverError):
-            cause = str(error).partition("\n")[0][:200].rstrip(":.")
-            return UnavailableError(f"{where} does not answer ({cause}). Is it running?")
-        cause = str(error.message).partition("\n")[0][:300]
-        if "SyntaxError" in code:
-            return GroupRecError(f"{where} is too old: 5.26 or later is needed. It said: {cause}")
-        return UnavailableError(f"{where} refused the request ({code}): {cause}")
+
+def _check_interrupt(error: Exception) -> None:
+    """Ctrl-C in the middle of a message makes the driver's own clean-up fail, in any way."""
+    if any(isinstance(one, KeyboardInterrupt) for one in errors.causes(error)):
+        raise KeyboardInterrupt from None

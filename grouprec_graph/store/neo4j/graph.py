@@ -26,7 +26,8 @@ from grouprec_graph.core.graph import (
 )
 from grouprec_graph.core.means import means
 from grouprec_graph.store.neo4j import profiles
-from grouprec_graph.store.neo4j.connection import Query, Run, StaleError
+from grouprec_graph.store.neo4j.connection import Query, Run
+from grouprec_graph.store.neo4j.errors import StaleError
 from grouprec_graph.store.neo4j.header import Header
 
 if TYPE_CHECKING:

@@ -1,5 +1,6 @@
 """A dataset's header: the properties of its `RecDataset` node."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -36,7 +37,9 @@ class Header:
 
     @classmethod
     def find(cls, run: Run, name: str, lock: bool = False) -> Header | None:
-        rows = run("lock" if lock else "header", dataset=name)
+        """With `lock`, it waits for other writers, and then for readers who asked for a pause."""
+        while (rows := run("lock" if lock else "header", dataset=name)) and rows[0].get("paused"):
+            time.sleep(0.005)
         return cls.of(rows[0][0]) if rows and rows[0][0] else None
 
     @classmethod

@@ -11,7 +11,7 @@ import numpy as np
 
 from grouprec_graph.core.arrays import Floats, Ints, offsets
 from grouprec_graph.core.graph import People
-from grouprec_graph.store.neo4j.connection import StaleError
+from grouprec_graph.store.neo4j.errors import StaleError
 
 RATING = np.dtype([("key", "<u4"), ("value", "<f8")])
 INFERRED = np.dtype("<f8")

@@ -1,24 +1,29 @@
-"""Answers from one state of a stored dataset."""
+"""Answers from one state of a stored dataset. No read takes a lock, or waits for one."""
 
-from collections.abc import Callable, Hashable
-from typing import Any, NamedTuple, TypeVar
+import time
+from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from typing import Any, NamedTuple
 
-from grouprec_graph.core.errors import GroupRecError
-from grouprec_graph.store.neo4j.connection import Connection, Run, StaleError
+from grouprec_graph.core.errors import GroupRecError, UnavailableError
+from grouprec_graph.store.neo4j.connection import Connection, Run
+from grouprec_graph.store.neo4j.errors import ForbiddenError, StaleError
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
 from grouprec_graph.store.neo4j.header import Header
-from grouprec_graph.store.neo4j.visit import Visit
+from grouprec_graph.store.neo4j.pause import try_commits, writers_paused
+from grouprec_graph.store.neo4j.read_session import ReadSession
 
-T = TypeVar("T")
-UNLOCKED_TRIES = 2
+TRIES = 20
+# A reader asks the writers to pause once it has lost this many tries, or this much time.
+PAUSE_AFTER_TRIES, PAUSE_AFTER_SECONDS = 3, 0.25
 
 
 class _Known(NamedTuple):
-    """What the last answer found out. While replies carry `marks`, the header still holds."""
+    """What the last answer found out. While replies carry `bookmarks`, the header still holds."""
 
     header: Header | None
     memo: dict[object, Any]
-    marks: set[Hashable]
+    bookmarks: set[str]
 
 
 class Reader:
@@ -35,54 +40,68 @@ class Reader:
         self._quiet &= header == self._known.header
         return header
 
-    def read(self, question: Callable[[Neo4jGraph], T]) -> T:
-        """The answer from one state of the dataset.
+    def ping(self, write: bool) -> None:
+        self.header(self.connection.probe)
+        if write:
+            with suppress(ForbiddenError):  # a user who may only read is well served
+                try_commits(self.connection.probe)
+
+    def read[T](self, question: Callable[[Neo4jGraph], T], header: Header | None = None) -> T:
+        """The answer from one state of the dataset. `header` is one that has just been read.
 
         Neo4j lets writes in between the queries, so an answer (or an error) counts only if the
-        header is the same afterward. The last try holds writers off, so that none can starve it.
-        While no writes are seen, the header after one answer serves as the one before the next.
+        header is the same afterward. While no writes are seen, the header after one answer serves
+        as the one before the next.
         """
-        last = self._known.header
-        header = last if last and self._quiet else self.header()
-        for _ in range(UNLOCKED_TRIES):
-            before, visit, known = header, Visit(self.connection), self._known
-            if known.header != header:
-                known = _Known(header, {}, set())
-            try:
-                memo = dict(known.memo)
-                with self.connection.spare() as spare:  # a lone question opens no more of them
-                    together = visit.together if spare and last else None
-                    answer = question(Neo4jGraph(visit, header, memo, together))
-            except StaleError:
-                header = self.header()
-            except Exception:
-                if (header := self.header()) == before:
+        last, start, unexplained = self._known.header, time.monotonic(), 0
+        header = header or (self._quiet and not self.connection.idle and last) or self.header()
+        with ExitStack() as stack:
+            paused = False
+            for tries in range(1, TRIES + 1):
+                before, session, known = header, ReadSession(self.connection), self._known
+                if known.header != header:
+                    known = _Known(header, {}, set())
+                try:
+                    memo = dict(known.memo)
+                    with self.connection.spare() as spare:  # a lone question opens no more of them
+                        together = session.together if spare and last else None
+                        answer = question(Neo4jGraph(session, header, memo, together))
+                except StaleError:
+                    header = self.header(session.latest)
+                    if (unexplained := unexplained + (header == before)) == 3:
+                        raise GroupRecError(
+                            "The dataset's edges and figures disagree, as if other Cypher had "
+                            "changed them. `grouprec-graph refresh` rebuilds the figures."
+                        ) from None
+                except UnavailableError:
                     raise
-            else:
-                header, marks = self._after(visit, known)
-                if header == before:
-                    self._known, self._quiet = _Known(header, memo, marks), header == last
-                    return answer
-        self._quiet = False
-        return self.read_locked(question)
+                except Exception:
+                    if (header := self.header(session.latest)) == before:
+                        raise
+                else:
+                    header, bookmarks = self._after(session, known)
+                    if header == before:
+                        self._known, self._quiet = _Known(header, memo, bookmarks), header == last
+                        return answer
+                slow = time.monotonic() - start > PAUSE_AFTER_SECONDS
+                if not paused and (slow or tries == PAUSE_AFTER_TRIES):
+                    stack.enter_context(writers_paused(self.connection, self.name))
+                    header, paused = self.header(), True
+        raise UnavailableError(
+            f"The dataset changed under {TRIES} tries to read it, and its writers did not pause. "
+            "A reader asks them to by writing a node, so its Neo4j user needs that right."
+        )
 
-    def _after(self, visit: Visit, known: _Known) -> tuple[Header, set[Hashable]]:
-        """The header after a visit, and the mark that vouches for it, if any does.
+    def _after(self, session: ReadSession, known: _Known) -> tuple[Header, set[str]]:
+        """The header after a session, and the bookmark that vouches for it, if any does.
 
-        A mark vouches if the visit got it too: the header's query then waited for that commit to
-        be whole, and no other began. Until the mark moves, nothing in the database has changed.
+        A bookmark vouches if all the replies had it, the header's too: its query then waited for
+        that commit to be whole, and no other began. Until the bookmark moves, nothing has changed.
+        In a cluster none vouches: a follower that lags can share the leader's address, as on Aura.
         """
-        if known.header and known.marks and visit.marks == known.marks:
-            return known.header, known.marks
-        check = Visit(self.connection, latest=True)
-        return self.header(check), check.marks & visit.marks
-
-    def read_locked(self, question: Callable[[Neo4jGraph], T]) -> T:
-        try:
-            with self.connection.holding(keep=False) as run:
-                return question(Neo4jGraph(run, Header.read(run, self.name, lock=True)))
-        except StaleError:
-            raise GroupRecError(
-                "The dataset's edges and figures disagree, as if other Cypher had changed them. "
-                "`grouprec-graph refresh` rebuilds the figures."
-            ) from None
+        if known.header and known.bookmarks and session.bookmarks == known.bookmarks:
+            return known.header, known.bookmarks
+        met = set(session.bookmarks)
+        header = self.header(session.latest)
+        vouches = len(met) == 1 and session.bookmarks == met and not self.connection.routed
+        return header, met if vouches else set()

@@ -2,19 +2,22 @@
 
 import threading
 from collections.abc import Callable
-from typing import TypeVar
+from contextlib import suppress
 
+import numpy as np
+
+from grouprec_graph.core.arrays import Floats
+from grouprec_graph.core.errors import NotFoundError
 from grouprec_graph.core.graph import Graph
 from grouprec_graph.store.memory import MemoryGraph
 from grouprec_graph.store.memory.catalog import Catalog
 from grouprec_graph.store.memory.ragged import Ragged
+from grouprec_graph.store.memory.shared import Shared
 from grouprec_graph.store.neo4j import profiles
 from grouprec_graph.store.neo4j.copying import as_item, read_items, read_users
-from grouprec_graph.store.neo4j.dataset import Dataset
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
 from grouprec_graph.store.neo4j.header import Header
-
-T = TypeVar("T")
+from grouprec_graph.store.neo4j.reading import Reader
 
 
 def _copy(graph: Neo4jGraph) -> tuple[Header, MemoryGraph]:
@@ -24,19 +27,33 @@ def _copy(graph: Neo4jGraph) -> tuple[Header, MemoryGraph]:
     return graph.header, MemoryGraph(graph.summary, list(people.names), ratings, catalog, trust)
 
 
+def _changes(graph: Neo4jGraph, since: int) -> Callable[[MemoryGraph], None]:
+    """Read what has changed since a revision. The result applies it to a copy of that revision."""
+    [[users, items]] = graph.run("copy/changes", since=since)
+    ids = [row[0] for row in users]
+    people = profiles.unpack(ids, [row[1] for row in users], graph.summary.keys)
+    trust = [(dict(given), dict(got)) for _, _, given, got in users]
+    return lambda copy: copy.update(graph.summary, map(as_item, items), people, trust)
+
+
+def _shortfall(graph: MemoryGraph) -> Floats:
+    """What the copy lacks of the header's counts: nothing, unless other Cypher has deleted."""
+    stated = graph.summary
+    return np.subtract((stated.users, stated.ratings, stated.total), graph.counted())
+
+
 class Replica:
-    def __init__(self, dataset: Dataset) -> None:
+    def __init__(self, dataset: Reader) -> None:
         self._dataset = dataset
-        self._header, self._graph = dataset.read(_copy)
-        self._checking, self._using = threading.Lock(), threading.Lock()
+        self._read_anew()
+        self._checking = threading.Lock()
         self._checks = 0
         self._failure: Exception | None = None
 
-    def read(self, question: Callable[[Graph], T], check: bool = True) -> T:
+    def read[T](self, question: Callable[[Graph], T], check: bool = True) -> T:
         if check:
             self.catch_up()
-        with self._using:
-            return question(self._graph)
+        return self._graph.read(question)
 
     def catch_up(self) -> None:
         """Take over every write that ended before this call. Waiting threads share one check."""
@@ -55,27 +72,36 @@ class Replica:
 
     def _check(self) -> None:
         header = self._dataset.header()
-        if header == self._header:
-            return
-        if not (self._continues(header) and self._dataset.read_locked(self._take_changes)):
-            copy = self._dataset.read(_copy)
-            with self._using:
-                self._header, self._graph = copy
+        if header != self._header and not self._take_changes(header):
+            self._read_anew()
 
-    def _continues(self, header: Header) -> bool:
+    def _read_anew(self) -> None:
+        self._dataset.expect_change()
+        header, graph = self._dataset.read(_copy)
+        self._header: Header | None = header
+        self._graph, self._shortfall = Shared(graph), _shortfall(graph)
+
+    def _take_changes(self, header: Header) -> bool:
+        """False if the dataset does not go on from this copy.
+
+        A server that was restored from a backup can reach our revision again by other writes.
+        The copy then misses some of them, which shows in its counts.
+        """
         own = self._header
-        same = header.generation == own.generation and header.rebuilt == own.rebuilt
-        return same and header.revision >= own.revision
 
-    def _take_changes(self, graph: Neo4jGraph) -> bool:
-        """Runs under the lock: a commit that is half applied must never stay in the copy."""
-        if not self._continues(graph.header):
+        def changes(graph: Neo4jGraph) -> tuple[Header, Callable[[MemoryGraph], None]] | None:
+            now = graph.header
+            if own and (now.generation, now.rebuilt) == (own.generation, own.rebuilt):
+                return (now, _changes(graph, own.revision)) if now.revision > own.revision else None
+            return None
+
+        if not (found := self._dataset.read(changes, header)):
             return False
-        [[users, items]] = graph.run("copy/changes", since=self._header.revision)
-        ids = [row[0] for row in users]
-        people = profiles.unpack(ids, [row[1] for row in users], graph.summary.keys)
-        trust = [(dict(given), dict(got)) for _, _, given, got in users]
-        with self._using:
-            self._graph.update(graph.summary, map(as_item, items), people, trust)
-            self._header = graph.header
-        return True
+        self._header = None  # should the update fail halfway, the next check reads anew
+        with suppress(NotFoundError, IndexError):  # they name someone whom the copy missed
+            self._graph.change(found[1])
+            shortfall = self._graph.read(_shortfall)
+            rounding = 1e-12 * max(abs(header.low), abs(header.high)) * (header.ratings + 1)
+            if np.allclose(shortfall, self._shortfall, rtol=0, atol=np.array([0, 0, rounding])):
+                self._header, self._shortfall = found[0], shortfall
+        return self._header is not None
