@@ -109,9 +109,9 @@ def _add_operation(app: FastAPI, operation: Operation, dispatcher: Dispatcher) -
 def _add_health(app: FastAPI, dispatcher: Dispatcher) -> None:
     @app.get("/health", operation_id="health", responses={503: {"model": Health}})
     async def health(response: Response) -> Health:
-        """Whether Neo4j answers. On files it is always "ok". It needs no token."""
+        """Whether Neo4j answers and can commit. On files it is always "ok". It needs no token."""
         try:
-            await dispatcher.ping()
+            await dispatcher.ping(write=True)
         except GroupRecError:
             response.status_code = 503
             return Health("unavailable")

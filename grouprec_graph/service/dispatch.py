@@ -30,7 +30,7 @@ class Dispatcher:
         self._pings = ThreadPoolExecutor(4, "ping")
         self._waiting: dict[asyncio.Future[bytes], Call] = {}
         self._rounds: asyncio.Task[None] | None = None
-        self._ping: asyncio.Task[None] | None = None
+        self._pinging: dict[bool, asyncio.Task[None]] = {}
 
     def close(self) -> None:
         for threads in (self._copy, self._reads, self._writes, self._pings):
@@ -95,16 +95,16 @@ class Dispatcher:
         unsure = " The change had been sent, and is kept whole or not at all."
         return await self._watch(self._writes.submit(call, self._recommender), unsure)
 
-    async def ping(self) -> None:
+    async def ping(self, write: bool = False) -> None:
         """Raise unless Neo4j answers in time. Callers share the ping that is under way."""
         if self._recommender.server is None:
             return
-        if self._ping is None or self._ping.done():
-            self._ping = asyncio.create_task(self._ping_once())
-        await asyncio.shield(self._ping)
+        if write not in self._pinging or self._pinging[write].done():
+            self._pinging[write] = asyncio.create_task(self._ping_once(write))
+        await asyncio.shield(self._pinging[write])
 
-    async def _ping_once(self) -> None:
-        answer = asyncio.wrap_future(self._pings.submit(self._recommender.ping))
+    async def _ping_once(self, write: bool) -> None:
+        answer = asyncio.wrap_future(self._pings.submit(self._recommender.ping, write=write))
         try:
             await asyncio.wait_for(answer, PING_SECONDS)
         except TimeoutError:

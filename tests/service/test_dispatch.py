@@ -73,7 +73,7 @@ def test_a_write_that_an_outage_overtakes_says_that_it_was_sent(monkeypatch):
     class Failing(SlowChecks):
         server = "bolt://somewhere"
 
-        def ping(self):
+        def ping(self, write):
             if self.started.is_set():
                 raise UnavailableError("Gone.")
 

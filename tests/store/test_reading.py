@@ -86,12 +86,15 @@ def test_a_copy_keeps_up_with_steady_writes_and_takes_no_lock(neo4j_address, clu
     def question(graph):
         return graph.counted(), (graph.summary.users, graph.summary.ratings, graph.summary.total)
 
+    write()  # a write that fails must end the test here
     with database_at(neo4j_address, on_query=lambda text, _: heard.add(text)) as own:
         with repeating(write), repeating(write):
             copy = own.open(name, in_memory=True)
-            seen = [copy._read(question) for _ in range(40)]
+            seen = set()
+            while len(seen) < 15:
+                seen.add(copy._read(question))
         assert_same(copy.recommend(["ana"]), stored(club).in_memory().recommend(["ana"]))
-    assert all(counted == stated for counted, stated in seen) and len(set(seen)) > 1
+    assert all(counted == stated for counted, stated in seen)
     assert statement("lock") not in heard
 
 

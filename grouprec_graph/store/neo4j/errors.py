@@ -20,7 +20,7 @@ class StaleError(Exception):
     """A write got between two reads. The question is asked again."""
 
 
-class ForbiddenError(UnavailableError):
+class DeniedError(UnavailableError):
     """The Neo4j user lacks the right to do this."""
 
 
@@ -106,5 +106,5 @@ def _refusal(error: exceptions.Neo4jError, where: str) -> GroupRecError:
             f"{where} hit its plan's limit of nodes or relationships, and kept nothing of this "
             f"transaction. Drop a dataset, or take a larger plan. It said: {cause}"
         )
-    kind = ForbiddenError if isinstance(error, exceptions.Forbidden) else UnavailableError
+    kind = DeniedError if isinstance(error, exceptions.Forbidden) else UnavailableError
     return kind(f"{where} refused the request ({error.code}): {cause}")

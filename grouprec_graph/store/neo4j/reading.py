@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from grouprec_graph.core.errors import GroupRecError, UnavailableError
 from grouprec_graph.store.neo4j.connection import Connection, Run
-from grouprec_graph.store.neo4j.errors import ForbiddenError, StaleError
+from grouprec_graph.store.neo4j.errors import DeniedError, StaleError
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
 from grouprec_graph.store.neo4j.header import Header
 from grouprec_graph.store.neo4j.pause import try_commits, writers_paused
@@ -43,7 +43,7 @@ class Reader:
     def ping(self, write: bool) -> None:
         self.header(self.connection.probe)
         if write:
-            with suppress(ForbiddenError):  # a user who may only read is well served
+            with suppress(DeniedError):  # a user who may only read is well served
                 try_commits(self.connection.probe)
 
     def read[T](self, question: Callable[[Neo4jGraph], T], header: Header | None = None) -> T:
