@@ -34,7 +34,7 @@ def ask(graph: MemoryGraph, members: list[str], items: Items) -> Predictions:
         for name in ("popular", "gritrust")
     )
     assert method.opinion is not None
-    ratings, start = {}, (method.context, items, method.slot)
+    ratings, start = {}, (method.context, items, method.trusted)
     for strategy in STRATEGIES:
         options = Options(method="gritrust", strategy=strategy)
         for rule in BALANCES:

@@ -1,5 +1,6 @@
 """What a method provides. Only `rating` is required; docs/architecture.md shows a whole one."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -9,8 +10,9 @@ from grouprec_graph.core.errors import InputError
 from grouprec_graph.core.graph import Items, People
 from grouprec_graph.core.options import Options
 from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.shared import reasons
 from grouprec_graph.methods.shared.loops import table
-from grouprec_graph.methods.shared.opinion import Opinion
+from grouprec_graph.methods.shared.opinion import Opinion, Trusted
 from grouprec_graph.results import Basis, Link, Term
 
 
@@ -79,13 +81,19 @@ class Method:
 
     def reason(self, column: int) -> str:
         """One sentence for the members. This one rests on everyone's ratings."""
-        raters = int(self.items.raters[column])
-        if not raters:
-            return "Nobody has rated it yet."
-        if self.scale.likes_only:
-            return f"{people(raters)} liked it."
-        mean = self.items.total[column] / raters
-        return f"{people(raters)} rated it, {mean:.1f} out of {self.scale.high:g} on average."
+        facts = int(self.items.raters[column]), self._strangers[column], self.items.total[column]
+        return reasons.at_large(*facts, self.scale)
+
+    @cached_property
+    def trusted(self) -> Trusted:
+        return Trusted(self.context, self.slot, len(self.items.key))
+
+    @cached_property
+    def _strangers(self) -> list[int]:
+        """For each item, its raters who are neither members nor trusted by one."""
+        known = np.isfinite(self.own_ratings()).sum(axis=0) + self.trusted.people
+        counts: list[int] = (self.items.raters - known).tolist()
+        return counts
 
     def notes(self) -> list[str]:
         """What the members should know about how they were heard."""
@@ -130,7 +138,3 @@ def settled(order: Ints, blank: Flags, fallback: Floats | Ints) -> Ints:
         last = blank.nonzero()[0]
         order[-len(last) :] = last[ranked(fallback[last].astype(np.float64))]
     return order
-
-
-def people(count: int) -> str:
-    return "1 person" if count == 1 else f"{count:,} people"

@@ -62,18 +62,17 @@ def test_item_explanations_are_true(world, options):
                 if a in group and b not in group and item in ratings[b]
             }
         assert not re.search(r"\bu\d", why.reason)
+        known = {b for a, b in trust if a in group} | {*group}
+        voters = [term for term in why.terms if term.kind == "neighbor" and term.user not in known]
         if why.method == "blend" and not any(view.seen for view in why.views):
             plain = BlendReference(ratings, trust, 1, 5, 0.5)
-            neighbors = {
-                term.user
-                for term in why.terms
-                if term.kind == "neighbor" and plain.agreement(term.member, term.user) > -1e-9
-            }
-            for who, pattern in ((neighbors, "with tastes"), ({b for _, b in cited}, "you trust")):
-                assert count(pattern, why.reason) == sum(likes(ratings, v, item) for v in who)
+            alike = {one.user for one in voters if plain.agreement(one.member, one.user) > -1e-9}
+            for who, pattern in ((alike, "with tastes"), ({b for _, b in cited}, "you trust")):
+                fans = sum(likes(ratings, v, item) for v in who)
+                assert count(pattern, why.reason) == fans * (fans >= 3)
         elif why.method != "blend":
-            neighbors = {term.user for term in why.terms if term.kind == "neighbor"}
-            assert count("with tastes", why.reason) == len(neighbors)
+            alike = len({term.user for term in voters})
+            assert count("with tastes", why.reason) == alike * (alike >= 3)
         if raters := count("rated it", why.reason):
             assert raters == sum(item in own for own in ratings.values())
 

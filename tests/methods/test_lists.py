@@ -154,7 +154,7 @@ def test_a_newcomer_is_served_through_trust_and_does_not_drown_the_others():
     answer = rec.recommend(["new"])
     assert set(listed(answer)) <= seen_by(["b1", "b2"])
     assert answer.shares[0].basis == "trust"
-    assert "you trust" in answer.items[0].reason
+    assert "you trust" not in answer.items[0].reason  # two are too few to speak of
     fair = rec.recommend([*GROUP, "new"], n=20)
     assert sum(item.startswith("a-") for item in listed(fair)) >= 5
 

@@ -1,18 +1,19 @@
 """The group's score: the members' votes, scaled by both papers' rating."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 
 from grouprec_graph.core.arrays import Floats, Ints, by_size, defined, ratio
 from grouprec_graph.core.graph import Items, People
 from grouprec_graph.core.registry import load
-from grouprec_graph.methods.base import Method, Standing, people, settled
+from grouprec_graph.methods.base import Method, Standing, settled
 from grouprec_graph.methods.blend import standing, votes
 from grouprec_graph.methods.blend.settings import settings_of
 from grouprec_graph.methods.blend.taste import says, taste
 from grouprec_graph.methods.blend.weights import weigh
 from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.shared import reasons
 from grouprec_graph.methods.shared.opinion import Opinion
 from grouprec_graph.methods.shared.virtual_user import virtual_user
 from grouprec_graph.results import Basis, Term
@@ -55,7 +56,7 @@ class Blend(Method):
             say = context.weights * (self.correlation + 1) / (context.counts + 2)
             rule = options.balance or "lvtp-mean"
             self.opinion = Opinion(
-                context, items, self.slot, options, expected, say, rule, caution=settings.caution
+                context, items, self.trusted, options, expected, say, rule, caution=settings.caution
             )
             self.rating = self.opinion.rating
 
@@ -147,22 +148,11 @@ class Blend(Method):
         return terms
 
     def reason(self, column: int) -> str:
-        return _liked_by(*self._fans[column]) or super().reason(column)
+        kinds = reasons.sources(*self._fans[column])
+        return f"It was liked by {' and by '.join(kinds)}." if kinds else super().reason(column)
 
     def standing(self, person: People, column: int | None) -> Standing:
         return standing.standing(self.context, self.correlation, person.id(0))
 
     def why_not(self, person: People, found: Standing, column: int | None) -> str:
         return standing.why_not(found, self._settings)
-
-
-@lru_cache(4096)
-def _liked_by(neighbors: int, trusted: int) -> str | None:
-    if neighbors and trusted:
-        return (
-            f"It was liked by {people(neighbors)} with tastes like yours "
-            f"and by {people(trusted)} you trust."
-        )
-    if neighbors:
-        return f"{people(neighbors)} with tastes like yours liked it."
-    return f"{people(trusted)} you trust liked it." if trusted else None

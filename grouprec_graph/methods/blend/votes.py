@@ -215,6 +215,7 @@ def _hear(
     (start, stop, item, value), (owner, weight, mean, midpoint, overall, half) = others, voters
     fans, hits = np.zeros((3, sums.shape[2]), np.int64), np.empty(sums.shape[2] + 1, np.uint64)
     counted = np.zeros(person.max() + 1 if len(person) else 0, np.uint8)
+    counted[person[trusts > 0]] = 1  # a trusted person never counts as like-minded
     for row in range(len(start)):
         found = np.uint64(0)
         for entry in range(np.uint64(start[row]), np.uint64(stop[row])):

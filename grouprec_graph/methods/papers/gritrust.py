@@ -7,11 +7,12 @@ import numpy as np
 
 from grouprec_graph.core.arrays import Floats
 from grouprec_graph.core.graph import Items, People
-from grouprec_graph.methods.base import Standing, people
+from grouprec_graph.methods.base import Standing
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.papers.base import PaperMethod
 from grouprec_graph.methods.papers.neighbors import Crowd, Estimate, K, count_neighbors
 from grouprec_graph.methods.papers.ngr import Ngr, compared
+from grouprec_graph.methods.shared import reasons
 from grouprec_graph.methods.shared.opinion import Opinion
 from grouprec_graph.results import Basis, Term
 
@@ -43,7 +44,7 @@ class Gritrust(PaperMethod):
         predictions = np.where(np.isnan(self._own), estimated, self._own)
         rule = options.balance or ("lvtp-median" if len(self.members) == 2 else "lvtp-mid")
         self.opinion = Opinion(
-            context, items, self.slot, options, predictions, context.weights, rule, core
+            context, items, self.trusted, options, predictions, context.weights, rule, core
         )
         self.rating = self.opinion.rating
 
@@ -92,19 +93,18 @@ class Gritrust(PaperMethod):
 
     @cached_property
     def _neighbor_counts(self) -> list[int]:
-        return count_neighbors(self.estimates, (self.opinion.say > 0) & np.isnan(self._own))
+        return count_neighbors(
+            self.estimates, (self.opinion.say > 0) & np.isnan(self._own), self.trusted
+        )
 
     def reason(self, column: int) -> str:
-        opinion, sources = self.opinion, []
-        if np.isnan(self.rating[column]):
-            return "Nobody with tastes like yours, and nobody you trust, has rated it."
-        if neighbors := self._neighbor_counts[column]:
-            sources.append(f"{people(neighbors)} with tastes like yours")
-        if opinion.pull[column]:
-            trusted = {rated.user for rated in opinion.trusted.of(column)}
-            sources.append(f"{people(len(trusted))} you trust")
-        going_by = " and ".join(sources) or "your own ratings"
-        return f"Going by {going_by}, you would rate it {self.rating[column]:.1f}."
+        """The rating in it comes from the kinds of people that it names, and no others."""
+        opinion, alike = self.opinion, self._neighbor_counts[column]
+        trusted = int(self.trusted.people[column]) if opinion.pull[column] else 0
+        if not (kinds := reasons.sources(alike, trusted)):
+            return super().reason(column)
+        alone = opinion.core if alike >= reasons.FEW else opinion.outside
+        return reasons.going_by(kinds, (self.rating if kinds[1:] else alone)[column])
 
     def standing(self, person: People, column: int | None) -> Standing:
         row, links = self.crowd.row(person.id(0)), []

@@ -10,6 +10,7 @@ from grouprec_graph.core.graph import Items, People, Summary
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.papers.similarity import FINE, Panel
 from grouprec_graph.methods.shared.loops import entries
+from grouprec_graph.methods.shared.opinion import Trusted
 from grouprec_graph.results import Term
 
 K = 50
@@ -120,11 +121,19 @@ class Estimate:
         return terms
 
 
-def count_neighbors(estimates: list[Estimate], heard: Flags) -> list[int]:
-    """For each item, the different people behind it, in the estimates that are heard on it."""
-    people = len(estimates[0].similarity)
+def count_neighbors(estimates: list[Estimate], heard: Flags, trusted: Trusted) -> list[int]:
+    """For each item, the different people behind it, in the estimates that are heard on it.
+
+    Members and the people whom they trust are left out.
+    """
+    crowd, people = estimates[0].crowd, len(estimates[0].similarity)
+    known = crowd.context.neighborhood.others.take(distinct(trusted.link)).ids()
+    counted = np.ones(people, np.bool_)
+    counted[[row for row in (*crowd.member_rows, *map(crowd.row, known)) if row is not None]] = (
+        False
+    )
     pairs = [
-        (one.column * people + one.row)[says[one.column]]
+        (one.column * people + one.row)[says[one.column] & counted[one.row]]
         for one, says in zip(estimates, heard, strict=True)
     ]
     starts = np.arange(heard.shape[1] + 1) * people

@@ -7,11 +7,12 @@ import numpy as np
 
 from grouprec_graph.core.arrays import Floats, defined, ratio
 from grouprec_graph.core.graph import Items, People
-from grouprec_graph.methods.base import Standing, people
+from grouprec_graph.methods.base import Standing
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.papers.base import PaperMethod
 from grouprec_graph.methods.papers.neighbors import Crowd, Estimate, K, count_neighbors
 from grouprec_graph.methods.papers.similarity import Panel, star_steps
+from grouprec_graph.methods.shared import reasons
 from grouprec_graph.methods.shared.virtual_user import virtual_user
 from grouprec_graph.results import Link, Term
 
@@ -59,15 +60,12 @@ class Ngr(PaperMethod):
 
     @cached_property
     def neighbor_counts(self) -> list[int]:
-        return count_neighbors(self.estimates, self._say > 0)
+        return count_neighbors(self.estimates, self._say > 0, self.trusted)
 
     def reason(self, column: int) -> str:
-        if not (count := self.neighbor_counts[column]):
-            return "Nobody with tastes like yours has rated it."
-        return (
-            f"Going by {people(count)} with tastes like yours, "
-            f"you would rate it {self.rating[column]:.1f}."
-        )
+        if kinds := reasons.sources(self.neighbor_counts[column], 0):
+            return reasons.going_by(kinds, self.rating[column])
+        return super().reason(column)
 
     def _seen_as(self, person: People) -> People:
         """The person's ratings as the first run sees them."""

@@ -8,7 +8,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints, ratio, totals
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints, distinct, ratio, totals
 from grouprec_graph.core.graph import Items
 from grouprec_graph.core.options import Options
 from grouprec_graph.core.registry import load
@@ -28,6 +28,13 @@ class Trusted:
         room, shape = np.full(columns, len(links)), (len(context.members), columns)
         self.link, self.column, self.value = entries(links, near.others.rows, slot, room)
         self._cell, self._shape = near.owner[self.link] * columns + self.column, shape
+
+    @cached_property
+    def people(self) -> Ints:
+        """For each item, how many different trusted people rated it."""
+        others, columns = self._context.neighborhood.others, self._shape[1]
+        pairs = distinct(others.key[self.link] * columns + self.column)
+        return np.bincount(pairs % max(columns, 1), minlength=columns)
 
     def _summed(self, values: Floats | float) -> Floats:
         weighted = self._context.neighborhood.trusts[self.link] * values
@@ -68,7 +75,7 @@ class Opinion:
         self,
         context: Context,
         items: Items,
-        slot: Ints,
+        trusted: Trusted,
         options: Options,
         predictions: Floats,
         weights: Floats,
@@ -90,7 +97,7 @@ class Opinion:
         if options.vetoes:
             self.vetoed[:] = (predictions < self.misery - TOLERANCE).any(axis=0)
 
-        self.trusted = Trusted(context, slot, len(items.key))
+        self.trusted = trusted
         self.outside, self.outside_say = self.core + np.nan, np.zeros(self.say.shape)
         self.pull, self.rating = np.zeros(len(items.key)), self.core  # pull is λ as applied
         if len(self.trusted.link):
