@@ -4,6 +4,8 @@ from grouprec_graph.core.errors import LimitError
 
 LINE_BYTES = 4 * 2**20
 ARCHIVE_BYTES = 8 * 2**30  # unpacked
+HISTORY_BYTES = 32 * 2**20  # of one person's export
+HISTORY_ROWS = 50_000
 FILES = 10_000  # for one table
 ID_CHARACTERS = 256
 TITLE_CHARACTERS = 4_000

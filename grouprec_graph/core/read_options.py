@@ -14,7 +14,7 @@ FilePaths = FilePath | Sequence[FilePath]
 ROLES = (
     *("user", "item", "rating", "time", "review"),
     *("truster", "trustee", "weight"),
-    *("title", "tags", "year", "group"),
+    *("title", "tags", "year", "imdb", "group"),
 )
 
 

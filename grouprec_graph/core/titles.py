@@ -1,63 +1,45 @@
 """Finding items by id or by title."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
+
+import numpy as np
 
 from grouprec_graph.core.errors import InputError, NotFoundError, not_found, quoted
 from grouprec_graph.core.graph import Graph, Items
+from grouprec_graph.core.matching import Entry, Matcher, essentials, fold, gist, names_in, year_in
 
-_WORD = re.compile(r"[^\W_]+")
-_ACCENT = re.compile("[\u0300-\u036f'’]")
-_BRACKETS = re.compile(r"\s+\([^()]*\)")
-_YEAR = re.compile(r"\(([12][0-9]{3})\)\s*$")
-_LATE_ARTICLE = re.compile(r"(.*), (The|A|An|Le|La|Les|El|Il|Der|Die|Das)$")
+__all__ = ["entry", "fold", "resolve", "search", "several", "year_in"]
 
-
-def fold(text: str) -> str:
-    """The words of a title, without case, accents or punctuation.
-
-    >>> fold("Amélie's  Café (2001)")
-    'amelies cafe 2001'
-    """
-    return " ".join(_WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())))
+SIMILAR = 70  # RapidFuzz's similarity, out of 100, from which a title is worth suggesting
+_DATED = re.compile(r"(.*\S) +([12][0-9]{3})")
 
 
-def year_in(title: str | None) -> int | None:
-    """The year in parentheses that ends a title.
-
-    >>> year_in("2001: A Space Odyssey (1968)"), year_in("Blade Runner 2049")
-    (1968, None)
-    """
-    found = _YEAR.search(title or "")
-    return int(found[1]) if found else None
-
-
-def _spellings(title: str) -> set[str]:
-    """The folded ways to name a title: with or without its year, and with its article first.
-
-    >>> sorted(_spellings("Matrix, The (1999)"))
-    ['matrix the', 'matrix the 1999', 'the matrix', 'the matrix 1999']
-    """
-    bare = _BRACKETS.sub("", title)
-    names = [bare, _LATE_ARTICLE.sub(r"\2 \1", bare)]
-    years = ["", *re.findall(r"\(\d{4}\)", title)]
-    return {fold(title)} | {fold(f"{name} {year}") for name in names for year in years}
+def entry(
+    item: str, title: str | None, year: int | None = None, links: Sequence[str] = ()
+) -> Entry:
+    """An id of several words is a title too. Any other must match exactly: "aB" is not "Ab"."""
+    return Entry(item, title or (item if " " in item else ""), year, links)
 
 
 def search(graph: Graph, text: str) -> tuple[Items, list[int]]:
-    """The matches and their order: exact titles, then whole words, then the most rated."""
-    folded = fold(text)
-    if not folded:
+    """The matches and their order: items of that name, then whole words, then the most rated.
+
+    Where no title holds all the words, the matches are the titles that are spelled most like it.
+    """
+    if not (words := fold(text).split()):
         raise InputError("Give some letters or digits to search for.")
-    found = graph.search(folded.split())
+    found, named = _named(graph, text)
+    folded = [fold(title or item) for item, title in zip(found.id, found.title, strict=True)]
+    holding = [at for at, title in enumerate(folded) if all(word in title for word in words)]
+    if not (named or holding):
+        return _similar(graph, text)
 
-    def order(column: int) -> tuple[bool, bool, int]:
-        title = found.title[column] or found.id[column]
-        whole = set(folded.split()) <= set(fold(title).split())
-        return folded not in _spellings(title), not whole, -found.raters[column]
+    def order(at: int) -> tuple[bool, bool, int]:
+        is_named = at in named or folded[at].split() == words
+        return not is_named, not set(words) <= set(folded[at].split()), -found.raters[at]
 
-    return found, sorted(range(len(found.key)), key=order)
+    return found, sorted(sorted({*named, *holding}), key=order)
 
 
 def resolve(graph: Graph, names: Sequence[str], suggest: bool = True) -> list[int]:
@@ -66,24 +48,68 @@ def resolve(graph: Graph, names: Sequence[str], suggest: bool = True) -> list[in
     return [keys[name] if name in keys else _by_title(graph, name, suggest) for name in names]
 
 
+def several(name: str, entries: Sequence[Entry]) -> str:
+    """What to say of a title that more than one item has."""
+    return f"{len(entries)} items are called {quoted(name)}. Use an id: {_choices(entries)}."
+
+
+def _choices(entries: Sequence[Entry]) -> str:
+    return ", ".join(f"{quoted(one.title)} (id {quoted(one.id)})" for one in entries[:5])
+
+
+def _entries(found: Items, columns: Sequence[int]) -> list[Entry]:
+    return [entry(found.id[at], found.title[at]) for at in columns]
+
+
+def _named(graph: Graph, text: str) -> tuple[Items, list[int]]:
+    """Some items that could be meant, and the columns of those that have this name."""
+    dated = _DATED.fullmatch(text)
+    words, fewer = fold(text).split(), essentials(dated[1] if dated else text)
+    found = graph.search(words)
+    if fewer and fewer != words:
+        found = graph.items(np.concatenate([found.key, graph.search(fewer).key]))
+    matcher = Matcher(_entries(found, range(len(found.key))))
+    named = matcher.named(text) or (matcher.named(dated[1], int(dated[2])) if dated else [])
+    ids = {one.id for one in named}
+    return found, [at for at, item in enumerate(found.id) if item in ids]
+
+
+def _similar(graph: Graph, text: str) -> tuple[Items, list[int]]:
+    """The titles that are spelled most like this. A slip leaves one end of a word as it is."""
+    from rapidfuzz import fuzz
+
+    longest = sorted(essentials(text), key=len, reverse=True)[:2]
+    ends = sorted({end for word in longest for end in (word[:3], word[-3:])})
+    keys = [graph.search([end]).key for end in ends]
+    found = graph.items(np.concatenate([np.empty(0, np.int64), *keys]))
+    wanted = names_in(text)[0]
+    forms = gist(wanted), fold(wanted)
+    scores = [
+        max(
+            max(fuzz.ratio(forms[0], gist(name)), fuzz.ratio(forms[1], fold(name)))
+            for name in names_in(title or item)
+        )
+        for item, title in zip(found.id, found.title, strict=True)
+    ]
+    close = [at for at, score in enumerate(scores) if score >= SIMILAR]
+    return found, sorted(close, key=lambda at: (-scores[at], -found.raters[at]))
+
+
 def _by_title(graph: Graph, name: str, suggest: bool) -> int:
     where = graph.summary.where
     if not fold(name):
         raise NotFoundError(f"No item {quoted(name)}{where}.")
-    found, order = search(graph, name)
-    # An id of several words is a title too. Any other must match exactly: "aB" is not "Ab".
-    title = {at: found.title[at] or found.id[at] for at in order}
-    titled = [at for at in order if found.title[at] or " " in title[at]]
-    exact = [column for column in titled if fold(name) in _spellings(title[column])]
+    found, named = _named(graph, name)
+    named.sort(key=lambda at: -found.raters[at])
     # Among numbered items, 300 is an unknown id rather than the film of that name.
-    if len(exact) == 1 and not (name.isdecimal() and found.id[exact[0]].isdecimal()):
-        return int(found.key[exact[0]])
-    if not titled:
-        raise not_found("item", name, graph.names("item") if suggest else (), where)
-    choices = ", ".join(
-        f"{quoted(title[column])} (id {quoted(found.id[column])})"
-        for column in (exact or titled)[:5]
-    )
-    if len(exact) > 1:
-        raise InputError(f"{len(exact)} items are called {quoted(name)}. Use an id: {choices}.")
-    raise NotFoundError(f"No item {quoted(name)}{where}. Did you mean {choices}?")
+    is_id = name.isdecimal() and any(found.id[at].isdecimal() for at in named)
+    if len(named) == 1 and not is_id:
+        return int(found.key[named[0]])
+    if len(named) > 1 and not is_id:
+        raise InputError(several(name, _entries(found, named)))
+    if not suggest:
+        raise NotFoundError(f"No item {quoted(name)}{where}.")
+    found, order = search(graph, name)
+    if titled := [one for one in _entries(found, order[:50]) if one.title]:
+        raise NotFoundError(f"No item {quoted(name)}{where}. Did you mean {_choices(titled)}?")
+    raise not_found("item", name, graph.names("item"), where)
