@@ -11,6 +11,7 @@ from grouprec_graph.core.read_options import ReadOptions
 from grouprec_graph.readers.amazon import amazon_name, read_amazon
 from grouprec_graph.readers.files import read_files, read_frames, read_groups
 from grouprec_graph.readers.filmtrust import read_filmtrust
+from grouprec_graph.readers.movielens import read_movielens
 
 __all__ = [
     "ReadOptions",
@@ -21,4 +22,5 @@ __all__ = [
     "read_filmtrust",
     "read_frames",
     "read_groups",
+    "read_movielens",
 ]

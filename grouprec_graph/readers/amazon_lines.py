@@ -9,7 +9,7 @@ from collections.abc import Container, Iterator
 from grouprec_graph.core import limits
 from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.readers.batches import Table
-from grouprec_graph.readers.records import Record, Row, as_batch, lines, not_whole, parse_object
+from grouprec_graph.readers.records import Record, Row, as_table, lines, not_whole, parse_object
 from grouprec_graph.readers.sources import Block
 
 LITERAL_CHARACTERS = 2**19  # Python's parser needs hundreds of bytes for each
@@ -23,7 +23,7 @@ def review_table(name: str, blocks: Iterator[Block]) -> Table:
         [(f"line {n}", _review(f"{name}, line {n}", text)) for n, text in lines(block)]
         for block in blocks
     )
-    return _table(name, _REVIEW_ROLES, rows)
+    return as_table(name, _REVIEW_ROLES, rows)
 
 
 def item_table(name: str, blocks: Iterator[Block], rated: Container[str]) -> Table:
@@ -41,7 +41,7 @@ def item_table(name: str, blocks: Iterator[Block], rated: Container[str]) -> Tab
             if item in rated:
                 yield f"line {line}", (item, _title(record), _categories(record))
 
-    return _table(name, _ITEM_ROLES, (list(rows(block)) for block in blocks))
+    return as_table(name, _ITEM_ROLES, (list(rows(block)) for block in blocks))
 
 
 def parse_record(place: str, text: str) -> Record:
@@ -110,8 +110,3 @@ def _text(value: object) -> str:
     # Without its semicolon, "&copy" is more often part of a link or of "cut&copy".
     text = re.sub(r"&#?\w{1,32};", lambda entity: html.unescape(entity[0]), value)
     return text.encode(errors="replace").decode().strip()
-
-
-def _table(name: str, roles: tuple[str, ...], blocks: Iterator[list[Row]]) -> Table:
-    batches = (as_batch(name, roles, rows) for rows in blocks if rows)
-    return Table(name, {role: column for column, role in enumerate(roles)}, list(roles), batches)

@@ -1,6 +1,5 @@
 """Checks tables from any source, and joins them into one `Tables`."""
 
-import re
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
@@ -25,8 +24,6 @@ from grouprec_graph.readers.ratings import RatingRows
 from grouprec_graph.readers.sources import TABLES
 from grouprec_graph.readers.times import times
 
-_YEAR = re.compile(r"(?<![0-9])[12][0-9]{3}(?![0-9])")
-
 
 class Builder:
     """Takes any number of tables, then `finish`es. Use it in a `with`."""
@@ -40,7 +37,8 @@ class Builder:
         self._titles: dict[str, str] = {}
         self._tags: dict[str, tuple[str, ...]] = {}
         self._years: dict[str, int] = {}
-        self._described: set[str] = set()
+        self._links: dict[str, tuple[str, ...]] = {}
+        self._described: set[str] = set()  # by the present table
         self._tables: list[tuple[Kind, Table]] = []
         self._owners: list[str] = []
         self._tags_are_split = False
@@ -61,6 +59,7 @@ class Builder:
     def add(self, kind: Kind, table: Table, owner: str | None = None) -> None:
         """`owner` is the name of the file: the user of ratings that have no column for one."""
         self._tables.append((kind, table))
+        self._described.clear()
         self._notes += remarks.on_layout(kind, table)
         if kind is RATINGS and "user" not in table.roles and not table.rated:
             if owner is None or owner.lower() in TABLES:
@@ -95,8 +94,8 @@ class Builder:
         for what, ids in (("users", users), ("items", items), ("groups", list(groups))):
             self._notes += remarks.on_lookalikes(what, ids)
         report = Report({what: n for what, n in self._counts.items() if n}, self._notes)
-        described = trust, self._titles, self._tags, groups, report
-        return Tables(users, items, ratings, scale, *described, years=self._years, seen=seen)
+        described = trust, self._titles, self._tags, groups, report, self._years, self._links
+        return Tables(users, items, ratings, scale, *described, seen=seen)
 
     def _add_ratings(self, table: Table, batch: Batch) -> None:
         if "user" not in batch.columns:
@@ -124,13 +123,14 @@ class Builder:
     def _add_items(self, batch: Batch) -> None:
         ids = cells.ids(batch, "item")
         self._items.add(ids)
-        titles, tags, years = (
+        titles, tags, years, links = (
             cells.texts(batch, role, limits.TITLE_CHARACTERS)
             if role in batch.columns
             else [None] * len(ids)
-            for role in ("title", "tags", "year")
+            for role in ("title", "tags", "year", "imdb")
         )
-        for item, title, text, year in zip(ids.to_pylist(), titles, tags, years, strict=True):
+        rows = zip(ids.to_pylist(), titles, tags, years, links, strict=True)
+        for item, title, text, year, imdb in rows:
             self._counts["repeated items merged"] += item in self._described
             self._described.add(item)
             if title:
@@ -138,8 +138,10 @@ class Builder:
             if split := cells.tags(text or ""):
                 self._tags[item] = split
                 self._tags_are_split |= split != (text,)
-            if found := _YEAR.search(year or ""):
-                self._years[item] = int(found[0])
+            if link := cells.imdb_link(imdb):
+                self._links[item] = (link,)
+            if found := cells.year(year):
+                self._years[item] = found
             elif year:
                 self._counts["years not understood and left out"] += 1
 

@@ -115,6 +115,24 @@ def tags(text: str) -> tuple[str, ...]:
     return tuple(dict.fromkeys(tag for tag in found if tag and tag != "(no genres listed)"))
 
 
+def year(text: str | None) -> int | None:
+    """
+    >>> year("1999"), year("31-Mar-1999"), year("n/a")
+    (1999, 1999, None)
+    """
+    found = re.search(r"(?<![0-9])[12][0-9]{3}(?![0-9])", text or "")
+    return int(found[0]) if found else None
+
+
+def imdb_link(text: str | None) -> str | None:
+    """
+    >>> imdb_link("tt0133093"), imdb_link("133093")
+    ('imdb:0133093', 'imdb:0133093')
+    """
+    found = re.fullmatch(r"(?:tt)?0*([1-9][0-9]{0,9})", text or "")
+    return f"imdb:{found[1]:0>7}" if found else None
+
+
 def _unquoted(string: str) -> str:
     """A string as JSON or Python writes it in a list."""
     with suppress(ValueError):  # not JSON, or half a surrogate pair

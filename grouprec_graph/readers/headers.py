@@ -10,8 +10,8 @@ from grouprec_graph.core.errors import InputError, quoted
 Names = tuple[frozenset[str], ...]
 
 
-def _tiers(*tiers: str) -> Names:
-    return tuple(frozenset(tier.split()) for tier in tiers)
+def tiers(*each: str) -> Names:
+    return tuple(frozenset(tier.split()) for tier in each)
 
 
 def _each(pattern: str, nouns: str) -> str:
@@ -20,7 +20,7 @@ def _each(pattern: str, nouns: str) -> str:
 
 _PEOPLE = "member customer reviewer rater person viewer reader visitor"
 _THINGS = "movie film product book song track game show anime artist business place recipe article"
-_USER = _tiers(
+_USER = tiers(
     "user userid uid",
     _each("{}id", _PEOPLE),
     f"{_PEOPLE} username who {_each('{}name', _PEOPLE)}",
@@ -28,7 +28,7 @@ _USER = _tiers(
 )
 _ITEM_IDS = ("item itemid iid parentasin", f"asin isbn sku {_each('{}id', _THINGS)}")
 _TITLES = _each("{0}title {0}name", f"item {_THINGS}")
-_TIME = _tiers(
+_TIME = tiers(
     "time timestamp unixreviewtime ratedat",
     "date datetime ts when unixtime ratingdate daterated reviewdate reviewtime",
     "createdat created",
@@ -58,8 +58,8 @@ RATINGS = Kind(
     "ratings",
     {
         "user": _USER,
-        "item": _tiers(*_ITEM_IDS, _THINGS, f"title {_TITLES}"),
-        "rating": _tiers(
+        "item": tiers(*_ITEM_IDS, _THINGS, f"title {_TITLES}"),
+        "rating": tiers(
             "rating",
             "ratings stars score overall starrating ratingvalue userrating bookrating",
             "value rate grade vote",
@@ -67,7 +67,7 @@ RATINGS = Kind(
             " ".join(COUNT_HEADERS),
         ),
         "time": _TIME,
-        "review": _tiers("review reviewtext reviewbody", "text comment comments"),
+        "review": tiers("review reviewtext reviewbody", "text comment comments"),
     },
     required=("user", "item"),
     main="rating",
@@ -75,9 +75,9 @@ RATINGS = Kind(
 TRUST = Kind(
     "trust",
     {
-        "truster": _tiers(_each("{0} {0}id", _TRUSTER), "user userid user1 userid1 usera", "name"),
-        "trustee": _tiers(_each("{0} {0}id", _TRUSTEE), "trusteduser user2 userid2 userb"),
-        "weight": _tiers("weight", "trust trustvalue strength value score rating level sign"),
+        "truster": tiers(_each("{0} {0}id", _TRUSTER), "user userid user1 userid1 usera", "name"),
+        "trustee": tiers(_each("{0} {0}id", _TRUSTEE), "trusteduser user2 userid2 userb"),
+        "weight": tiers("weight", "trust trustvalue strength value score rating level sign"),
         "time": _TIME,
     },
     required=("truster", "trustee"),
@@ -86,10 +86,11 @@ TRUST = Kind(
 ITEMS = Kind(
     "items",
     {
-        "item": _tiers(*_ITEM_IDS, "id", _THINGS),
-        "title": _tiers("title", f"name {_TITLES}", _THINGS),
-        "tags": _tiers("tags", "genres genre tag", "categories category"),
-        "year": _tiers("year", "releaseyear yearofpublication", "released releasedate"),
+        "item": tiers(*_ITEM_IDS, "id", _THINGS),
+        "title": tiers("title", f"name {_TITLES}", _THINGS),
+        "tags": tiers("tags", "genres genre tag", "categories category"),
+        "year": tiers("year", "releaseyear yearofpublication", "released releasedate"),
+        "imdb": tiers("imdbid tconst"),
     },
     required=("item",),
     main="title",
@@ -97,7 +98,7 @@ ITEMS = Kind(
 GROUPS = Kind(
     "groups",
     {
-        "group": _tiers("group groupid gid", f"groupname {_each('{0} {0}id', _GROUPS)}"),
+        "group": tiers("group groupid gid", f"groupname {_each('{0} {0}id', _GROUPS)}"),
         "user": _USER,
     },
     required=("group", "user"),
@@ -127,7 +128,7 @@ def fold(header: str) -> str:
 
 
 def is_known(header: str, kind: Kind) -> bool:
-    return any(fold(header) in tier for tiers in kind.roles.values() for tier in tiers)
+    return any(fold(header) in tier for names in kind.roles.values() for tier in names)
 
 
 def is_named(header: str, wanted: str) -> bool:
@@ -144,11 +145,11 @@ def candidates(
         if named.get(role)
     }
     folded = [fold(header) for header in headers]
-    for role, tiers in kind.roles.items():
+    for role, names in kind.roles.items():
         if found.get(role) or named.get(role) == "":
             continue
         taken = {column for columns in found.values() for column in columns}
-        for tier in tiers:
+        for tier in names:
             found[role] = [c for c, name in enumerate(folded) if name in tier and c not in taken]
             if found[role]:
                 break
@@ -174,7 +175,8 @@ def by_name(
         if len(columns) > 1 or list(roles.values()).count(columns[0]) > 1
     ]
     hint = ""
-    if kind.main and spare and kind.main not in roles and named.get(kind.main) != "":
+    is_missing = kind.main not in roles and "imdb" not in roles  # a table of links has no titles
+    if kind.main and spare and is_missing and named.get(kind.main) != "":
         unclear.append(kind.main)
         hint = f' If there is no {kind.main}, say `columns={{{kind.main}: ""}}`.'
     if kind is RATINGS and "rating" not in roles and len(spare) > 1:

@@ -40,7 +40,7 @@ def read_records(
         roles = headers.by_name(name, known, kind, options.columns)
         wanted = [known[at] for at in roles.values()]
         rows = [(place, [record.get(key) for key in wanted]) for place, record in records]
-        return roles, as_batch(name, list(roles), rows)
+        return roles, _as_batch(name, list(roles), rows)
 
     batches = map(batch, filter(None, _records(name, blocks)))
     roles, first = next(batches)
@@ -90,7 +90,12 @@ def lines(block: Block) -> Iterator[Block]:
     return (Block(line, text) for line, text in numbered if text)
 
 
-def as_batch(name: str, roles: Iterable[str], rows: Sequence[Row]) -> Batch:
+def as_table(name: str, roles: Sequence[str], blocks: Iterable[Sequence[Row]]) -> Table:
+    batches = (_as_batch(name, roles, rows) for rows in blocks if rows)
+    return Table(name, {role: column for column, role in enumerate(roles)}, list(roles), batches)
+
+
+def _as_batch(name: str, roles: Iterable[str], rows: Sequence[Row]) -> Batch:
     places, cells = zip(*rows, strict=True)
     place = partial(_place, name, places)
     columns = zip(roles, zip(*cells, strict=True), strict=True)

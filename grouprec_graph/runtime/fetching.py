@@ -2,6 +2,7 @@
 
 import gzip
 import hashlib
+import re
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -45,6 +46,21 @@ def fetch(
         source.fetch(name, downloader=download)
     except (OSError, ValueError, EOFError, zlib.error) as error:
         raise DownloadError(_cause(error, name)) from None
+
+
+def published_md5(url: str) -> str:
+    """The checksum that a publisher keeps beside a file, in the form that `fetch` takes."""
+    import requests
+
+    name = f"{url.rpartition('/')[2]}.md5"
+    try:
+        reply = requests.get(f"{url}.md5", timeout=TIMEOUT_SECONDS)
+        reply.raise_for_status()
+    except (OSError, ValueError) as error:
+        raise DownloadError(_cause(error, name)) from None
+    if not (found := re.search(r"\b[0-9a-f]{32}\b", reply.text.lower())):
+        raise DownloadError(f"{name} holds no checksum")
+    return f"md5:{found[0]}"
 
 
 def _check_gzip(path: str) -> None:
