@@ -246,3 +246,15 @@ class Change(Result):
     dataset: str
     revision: int
     message: str
+
+
+@dataclass
+class Verification(Result):
+    """Whether a dataset's stored figures agree with its edges."""
+
+    server: str
+    dataset: str
+    revision: int
+    ok: bool
+    count: int  # of problems
+    problems: list[str]  # the first hundred

@@ -1,3 +1,3 @@
 // Remove a dataset's header. Its generation is then a leftover, and gets swept.
 MATCH (dataset:RecDataset {name: $dataset})
-DELETE dataset
+DETACH DELETE dataset

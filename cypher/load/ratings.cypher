@@ -7,5 +7,5 @@ WITH COLLECT {
 UNWIND range(0, size($from) - 1) AS at
 WITH users[$from[at]] AS user, items[$to[at]] AS item, at
 CREATE (user)-[:RATED {
-  value: $values[at], at: $times[at], review: $reviews[at], inferred: $inferred[at]
+  value: $values[at], at: $times[at], review: $reviews[at], live: $live[at]
 }]->(item)

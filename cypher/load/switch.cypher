@@ -1,6 +1,6 @@
 // Point the dataset at a finished generation: the one step that makes a load visible.
 MERGE (dataset:RecDataset {name: $dataset})
+WITH dataset
+OPTIONAL MATCH (old:RecGeneration {generation: dataset.generation})
+SET old.dataset = $dataset, old.replaced = true
 SET dataset += $header
-SET dataset.revision = coalesce(dataset.revision, 0) + 1
-SET dataset.rebuilt = dataset.revision
-RETURN properties(dataset) AS header

@@ -1,5 +1,4 @@
-// New items, and new titles or tags for those that exist.
-UNWIND $items AS row
+// New items, and new properties for those that exist.
+UNWIND $rows AS row
 MERGE (item:RecItem {generation: $generation, id: row.id})
-ON CREATE SET item.raters = 0, item.total = 0.0, item.approval = 0
 SET item += row, item.changed = $revision

@@ -1,4 +1,5 @@
 // Everyone who rated an item.
-MATCH (item:RecItem {generation: $generation, key: $key})<-[:RATED]-(rater)
+MATCH (item:RecItem {generation: $generation, key: $key})<-[:RATED]-(rater:RecUser)
 USING INDEX item:RecItem(generation, key)
-RETURN collect(rater.id) AS raters
+WHERE rater.generation = $generation
+RETURN collect(DISTINCT rater.id) AS raters

@@ -1,30 +1,20 @@
-// Remove some rating edges, make others, and keep the items' figures right.
-// An edge starts with the positions of its ends in $users and $items.
-WITH COLLECT {
-  UNWIND $users AS id
-  MATCH (user:RecUser {generation: $generation, id: id})
-  RETURN user
-} AS users, COLLECT {
-  UNWIND $items AS key
-  MATCH (item:RecItem {generation: $generation, key: key})
+// Give, change or remove ratings. A row is [user, key, value, at, review, live]. A null value
+// removes the rating. A null review keeps the stored one, which is returned, and '' removes it.
+UNWIND $rows AS row
+CALL (row) {
+  MATCH (user:RecUser {generation: $generation, id: row[0]})
+  MATCH (item:RecItem {generation: $generation, key: row[1]})
   USING INDEX item:RecItem(generation, key)
-  RETURN item
-} AS items
-CALL (items) {
-  UNWIND range(0, size(items) - 1) AS at
-  WITH items[at] AS item, $changes[at] AS change
-  SET item.raters = item.raters + change[0],
-      item.total = item.total + change[1],
-      item.approval = item.approval + change[2]
+  WITH user, item, [(user)-[edge:RATED|SEEN]->(item) | edge] AS edges
+  WITH user, item, [edge IN edges WHERE type(edge) = 'RATED'][0] AS old, edges
+  FOREACH (edge IN [edge IN edges WHERE edge <> old OR old IS NULL OR row[2] IS NULL] | DELETE edge)
+  WITH user, item, old WHERE row[2] IS NOT NULL
+  WITH user, item, old, nullIf(coalesce(row[4], old.review), '') AS review
+  SET old.value = row[2], old.at = row[3], old.review = review, old.live = row[5]
+  FOREACH (_ IN CASE WHEN old IS NULL THEN [1] ELSE [] END |
+    CREATE (user)-[:RATED {value: row[2], at: row[3], review: review, live: row[5]}]->(item)
+  )
+  WITH review WHERE row[4] IS NULL AND review IS :: STRING NOT NULL
+  RETURN review
 }
-CALL (users, items) {
-  UNWIND $removed AS edge
-  WITH users[edge[0]] AS user, items[edge[1]] AS item
-  MATCH (user)-[old:RATED]->(item)
-  DELETE old
-}
-CALL (users, items) {
-  UNWIND $added AS edge
-  WITH users[edge[0]] AS user, items[edge[1]] AS item, edge
-  CREATE (user)-[:RATED {value: edge[2], at: edge[3], review: edge[4], inferred: edge[5]}]->(item)
-}
+RETURN collect([row[0], row[1], review]) AS kept

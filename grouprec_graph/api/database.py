@@ -13,51 +13,65 @@ from grouprec_graph.results import Change
 from grouprec_graph.store.neo4j.header import Header
 from grouprec_graph.store.neo4j.loading import Loader
 lazy from grouprec_graph.api.recommender import Recommender
+lazy from grouprec_graph.store import exports
 
 
 class Database(Server):
     """A server's datasets. `Server` says how the server is found."""
 
-    def _loader(self, download: bool = True) -> Loader:
-        return Loader(self._connect(download), self._progress)
+    def _loader(self, dataset: object, download: bool = True) -> Loader:
+        name = clean_id(dataset)
+        return Loader(self._connect(download), name, self._progress)
 
     def open(self, dataset: str | None = None, *, in_memory: bool = False) -> Recommender:
         return Recommender(*self.parts(dataset, in_memory))
 
-    def load(self, tables: Tables, dataset: str, *, replace: bool = False) -> Change:
-        """Store what one of the `readers` returned: all of it, or nothing."""
-        name = clean_id(dataset)
-        return self._done(
-            "Loaded", self._loader().load(name, Contents(Tables.given(tables)), replace)
-        )
+    def load(
+        self, tables: Tables, dataset: str, *, replace: bool = False, yes: bool = True
+    ) -> Change:
+        """Store what one of the `readers` returned: all of it, or nothing.
+
+        With `replace`, it takes the place of what earlier loads supplied, and keeps the rest.
+        With `yes=False`, it refuses to drop most of a dataset.
+        """
+        tables = Tables.given(tables)
+        return self._done("Loaded", *self._loader(dataset).load(tables, replace, yes))
 
     def create(self, dataset: str, scale: tuple[float, float]) -> Change:
         """Start a dataset with no data. The scale (1, 1) is for likes."""
-        name, empty = clean_id(dataset), Contents(Tables.empty(Scale(*scale)))
+        name, empty = clean_id(dataset), Tables.empty(Scale(*scale))
         if Header.find(self._connect(download=True).read_latest, name):
             raise ConflictError(f"Dataset {quoted(name)} exists. Drop it, or choose another name.")
-        return self._done("Created", self._loader().load(name, empty, overwrite=False))
+        return self._done("Created", *self._loader(name).load(empty, overwrite=False))
 
     def restore(
-        self, folder: str | os.PathLike[str], dataset: str | None = None, *, replace: bool = False
+        self,
+        folder: str | os.PathLike[str],
+        dataset: str | None = None,
+        *,
+        replace: bool = False,
+        yes: bool = True,
     ) -> Change:
         """Store an export, under the name that it had unless another is given."""
-        from grouprec_graph.store import exports
+        path = Path(folder).expanduser()
+        exported_as = exports.name_in(path)
 
-        with self._progress.task("Reading the export"):
-            exported_as, contents = exports.read(Path(folder).expanduser())
-        name = clean_id(exported_as if dataset is None else dataset)
-        return self._done("Restored", self._loader().load(name, contents, replace, learn=False))
+        def read() -> Contents:
+            with self._progress.task("Reading the export"):
+                return exports.read(path)
+
+        loader = self._loader(exported_as if dataset is None else dataset)
+        return self._done("Restored", *loader.restore(read, replace, yes))
 
     def drop(self, dataset: str) -> Change:
         """Delete a dataset and everything in it."""
-        return self._done("Dropped", self._loader(download=False).drop(clean_id(dataset)))
+        return self._done("Dropped", self._loader(dataset, download=False).drop())
 
-    def _done(self, verb: str, header: Header) -> Change:
+    def _done(self, verb: str, header: Header, notes: str = "") -> Change:
         scale = header.summary.scale
         message = (
             f"{verb} {header.users:,} users, {header.items:,} items, {header.ratings:,} "
             f"{'likes' if scale.likes_only else f'ratings from {scale}'} "
-            f"and {header.trust:,} trust edges."
+            f"and {header.trust:,} trust edges.{notes}"
         )
         return Change(self._connect().server, header.name, header.revision, message)

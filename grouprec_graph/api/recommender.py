@@ -286,9 +286,9 @@ class Recommender(Writer):
         self, group: Id, item: Id, *, guests: Iterable[Id] = (), absent: Iterable[Id] = ()
     ) -> Change:
         """Record a saved group's pick, and how well it served each person who was there."""
-        stored, name = self._writable, options.name(item)
+        _, name = self._writable, options.name(item)
         served = self._ask(lambda one: one.served_by(name), guests, group, absent, Options())
-        return stored.write("choose", clean_id(group), *served)
+        return self._choose(clean_id(group), *served)
 
     def group(self, name: Id) -> Group:
         """A saved group's members and history."""

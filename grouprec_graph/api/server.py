@@ -91,6 +91,6 @@ class Server:
         self, dataset: str | None, in_memory: bool
     ) -> tuple[Source, Progress, Dataset, Replica | None]:
         """The arguments of a `Recommender` for this dataset."""
-        stored = Dataset(self._connect(), self.choose(dataset))
+        stored = Dataset(self._connect(), self.choose(dataset), self._progress)
         stored.header()
         return stored, self._progress, stored, Replica(stored) if in_memory else None

@@ -1,7 +1,9 @@
 """The library's writes: the half of `Recommender` that needs a stored dataset."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from datetime import UTC, date, datetime
+from numbers import Integral
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -11,12 +13,15 @@ from grouprec_graph.core.ids import clean_id
 from grouprec_graph.core.progress import Progress
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Tables
-from grouprec_graph.results import Change
+from grouprec_graph.results import Change, Verification
+lazy from grouprec_graph.store import exports
+lazy from grouprec_graph.store.neo4j import writes
 
 if TYPE_CHECKING:
     from grouprec_graph.store.neo4j.dataset import Dataset
 
 Id = str | int
+Time = datetime | date | str | int
 
 
 def _text(what: str, given: str | None, limit: int) -> str | None:
@@ -25,7 +30,32 @@ def _text(what: str, given: str | None, limit: int) -> str | None:
     if not isinstance(given, str) or given.encode(errors="replace").decode() != given:
         raise InputError(f"A {what} must be valid Unicode text.")
     limits.check(f"characters in a {what}", len(given), limit)
-    return given.strip() or None
+    return given.strip()
+
+
+def _time(given: Time | None) -> int | None:
+    """Milliseconds since 1970. A time with no zone is in UTC.
+
+    >>> _time("1970-01-02"), _time("1970-01-01T02:00+01:00"), _time(1_700_000_000_000)
+    (86400000, 3600000, 1700000000000)
+    """
+    if given is None or (isinstance(given, Integral) and 10**11 <= abs(int(given)) < 10**14):
+        return None if given is None else int(given)
+    try:
+        moment = datetime.fromisoformat(given.isoformat() if isinstance(given, date) else given)  # type: ignore[arg-type]
+        return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
+    except ValueError, TypeError, OverflowError:
+        raise InputError(
+            "`at=` needs a date or time such as 2024-05-31T20:15, or milliseconds (not seconds) "
+            f"since 1970, not {given!r:.40}."
+        ) from None
+
+
+def _avoided(tags: Iterable[str], items: Iterable[Id]) -> tuple[Sequence[str], Sequence[str]]:
+    named = options.names("tags", tags), options.names("items", items)
+    if not any(named):
+        raise InputError("Name at least one tag or item.")
+    return named
 
 
 def _members(given: Iterable[Id]) -> list[str]:
@@ -70,67 +100,104 @@ class Writer:
         return self._stored
 
     def rate(
-        self, user: Id, item: Id, value: float, *, review: str | None = None, new: bool = False
+        self,
+        user: Id,
+        item: Id,
+        value: float,
+        *,
+        review: str | None = None,
+        at: Time | None = None,
+        new: bool = False,
     ) -> Change:
-        """Give a rating, in place of any earlier rating and review of that item by that user."""
+        """Give a rating, timed now or `at`. An earlier review stays, unless `review` is given."""
         value = options.finite("A rating", value)
         review = _text("review", review, limits.REVIEW_CHARACTERS)
-        return self._writable.write("rate", clean_id(user), options.name(item), value, review, new)
+        return self._writable.write(
+            writes.rate, clean_id(user), options.name(item), value, review, _time(at), new
+        )
 
     def unrate(self, user: Id, item: Id) -> Change:
-        return self._writable.write("unrate", clean_id(user), options.name(item))
+        return self._writable.write(writes.unrate, clean_id(user), options.name(item))
+
+    def seen(self, user: Id, item: Id) -> Change:
+        """Say that a user has seen an item without rating it, so that it is not listed for them."""
+        return self._writable.write(writes.seen, clean_id(user), options.name(item))
+
+    def unseen(self, user: Id, item: Id) -> Change:
+        return self._writable.write(writes.unseen, clean_id(user), options.name(item))
+
+    def avoid(self, user: Id, *, tags: Iterable[str] = (), items: Iterable[Id] = ()) -> Change:
+        """Veto these tags and items in every group where the user is present."""
+        return self._writable.write(writes.avoid, clean_id(user), *_avoided(tags, items))
+
+    def unavoid(self, user: Id, *, tags: Iterable[str] = (), items: Iterable[Id] = ()) -> Change:
+        return self._writable.write(writes.unavoid, clean_id(user), *_avoided(tags, items))
 
     def trust(self, truster: Id, trustee: Id, weight: float = 1.0, *, new: bool = False) -> Change:
         weight = options.finite("A trust weight", weight)
-        return self._writable.write("trust", clean_id(truster), clean_id(trustee), weight, new)
+        return self._writable.write(writes.trust, clean_id(truster), clean_id(trustee), weight, new)
 
     def untrust(self, truster: Id, trustee: Id) -> Change:
-        return self._writable.write("untrust", clean_id(truster), clean_id(trustee))
+        return self._writable.write(writes.untrust, clean_id(truster), clean_id(trustee))
 
     def forget(self, user: Id) -> Change:
         """Erase a user and all that was derived from them, the review dictionary included."""
-        return self._writable.forget(clean_id(user), self._progress)
+        return self._writable.forget(clean_id(user))
 
     def add_item(
-        self, item: Id, title: str | None = None, tags: Iterable[str] = (), *, replace: bool = False
+        self,
+        item: Id,
+        title: str | None = None,
+        tags: Iterable[str] = (),
+        *,
+        year: int | None = None,
+        replace: bool = False,
     ) -> Change:
-        """Add an item. With `replace`, set the title or tags of one that exists."""
+        """Add an item. With `replace`, set the title, tags or year of one that exists."""
         facts = _text("title", title, limits.TITLE_CHARACTERS), options.names("tags", tags)
         limits.check("characters in the tags", len("|".join(facts[1])), limits.TITLE_CHARACTERS)
-        return self._writable.write("add_item", clean_id(item), *facts, replace)
+        if year is not None:
+            options.whole("`year=`", year, 1, 9999)
+            year = int(year)
+        return self._writable.write(writes.add_item, clean_id(item), *facts, year, replace)
 
     def remove_item(self, item: Id) -> Change:
         """Remove the item with this id, its ratings and the evenings on which it was chosen."""
-        return self._writable.write("remove_item", options.name(item))
+        return self._writable.write(writes.remove_item, options.name(item))
 
     def create_group(self, name: Id, members: Iterable[Id], *, new: bool = False) -> Change:
-        return self._writable.write("create_group", clean_id(name), _members(members), new)
+        return self._writable.write(writes.create_group, clean_id(name), _members(members), new)
 
     def add_members(self, name: Id, members: Iterable[Id], *, new: bool = False) -> Change:
-        return self._writable.write("add_members", clean_id(name), _members(members), new)
+        return self._writable.write(writes.add_members, clean_id(name), _members(members), new)
 
     def remove_members(self, name: Id, members: Iterable[Id]) -> Change:
-        return self._writable.write("remove_members", clean_id(name), _members(members))
+        return self._writable.write(writes.remove_members, clean_id(name), _members(members))
 
     def delete_group(self, name: Id) -> Change:
-        return self._writable.write("delete_group", clean_id(name))
+        return self._writable.write(writes.delete_group, clean_id(name))
+
+    def _choose(self, group: str, item: str, served: dict[str, float]) -> Change:
+        return self._writable.write(writes.choose, group, item, served)
 
     def unchoose(self, group: Id, item: Id) -> Change:
         """Take back a group's pick, and that evening's effect on whose turn it is."""
-        return self._writable.write("unchoose", clean_id(group), options.name(item))
+        return self._writable.write(writes.unchoose, clean_id(group), options.name(item))
 
     def append(self, tables: Tables) -> Change:
         """Add what one of the `readers` returned, in one transaction. New ids are created."""
-        return self._writable.append(Tables.given(tables), self._progress)
+        return self._writable.append(Tables.given(tables))
 
     def refresh(self, *, scale: tuple[float, float] | None = None) -> Change:
         """Learn the review dictionary anew and rebuild every figure, on a new scale if given."""
-        return self._writable.refresh(Scale(*scale) if scale else None, self._progress)
+        return self._writable.refresh(Scale(*scale) if scale else None)
+
+    def verify(self) -> Verification:
+        """Find where the stored figures disagree with the edges. It changes nothing."""
+        return self._writable.verify()
 
     def export(self, folder: str | os.PathLike[str]) -> None:
         """Write everything to a new or empty folder, for `Database.restore`."""
-        from grouprec_graph.store import exports
-
         stored, target = self._writable, Path(folder).expanduser()
         exports.check_target(target)
         with self._progress.task("Exporting"):

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Argument, Exit, Option
 
 from grouprec_graph.cli import render
 from grouprec_graph.cli.load import confirm_replace
@@ -63,9 +63,26 @@ def restore(
 ) -> None:
     """Store a dataset from an export."""
     if replace:
-        confirm_replace("the same as the export's" if dataset is None else quoted(dataset), yes)
+        name = "the same as the export's" if dataset is None else quoted(dataset)
+        confirm_replace(f"all that any dataset called {name} holds", yes)
     with Stored().database() as database:
-        changed(database.restore(folder, dataset, replace=replace), form)
+        changed(database.restore(folder, dataset, replace=replace, yes=yes), form)
+
+
+def verify(stored: Stored, form: FormatOption = Format.table) -> None:
+    """Check the stored figures against the edges. It fails if they disagree."""
+    with stored.connect() as recommender:
+        found = recommender.verify()
+    where = f'dataset "{found.dataset}" at {found.server}'
+    said = f"The figures of {where} agree with its edges."
+    if not found.ok:
+        said = (
+            f"Problems in {where}: {found.count:,}. Correct or delete any edge that is named, "
+            "and then run `grouprec-graph refresh`."
+        )
+    rows = [[problem] for problem in found.problems]
+    render.show(form, found.to_dict(), [Section("", ["Problem"], rows, said)], [["problem"], *rows])
+    raise Exit(0 if found.ok else 1)
 
 
 def refresh(
@@ -73,7 +90,7 @@ def refresh(
     scale: Annotated[Bounds, option(metavar="LOW HIGH", help="A new rating scale.")] = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """Learn the review dictionary anew, or change the scale."""
+    """Rebuild the figures from the edges, learn from reviews anew, or change the scale."""
     with stored.connect() as recommender:
         changed(recommender.refresh(scale=scale), form)
 

@@ -45,7 +45,9 @@ def demo(
             server = Database(at.uri, at.username, at.password, at.database, progress=Bars())
             names = [one.name for one in stack.enter_context(server).datasets()]
             if replace or DEMO not in names:
-                note(server.load(tables, DEMO, replace=replace).message)
+                if DEMO in names:
+                    server.drop(DEMO)
+                note(server.load(tables, DEMO).message)
             note(f'Answering from dataset "{DEMO}" in Neo4j at {at.uri}.')
             note_other_server()
             recommender, where = (

@@ -30,10 +30,7 @@ if TYPE_CHECKING:
 
 def confirm_replace(what: str, yes: bool) -> None:
     """In a script, --replace is consent enough. At a terminal it may be a slip, so ask."""
-    confirm(
-        f"replace any dataset called {what}, with all its ratings, trust, groups and evenings",
-        yes or not sys.stdin.isatty(),
-    )
+    confirm(f"replace {what}", yes or not sys.stdin.isatty())
 
 
 @dataclass
@@ -63,8 +60,11 @@ class Target(Stored):
                 return changed(recommender.append(tables), self.form)
             name = name if self.dataset is None else self.dataset
             if self.replace:
-                confirm_replace(quoted(name), self.yes)
-            return changed(database.load(tables, name, replace=self.replace), self.form)
+                confirm_replace(
+                    f"the loaded ratings of any dataset called {quoted(name)}", self.yes
+                )
+            change = database.load(tables, name, replace=self.replace, yes=self.yes)
+            return changed(change, self.form)
 
 
 def filmtrust(

@@ -12,6 +12,8 @@ from grouprec_graph.core.errors import quoted
 User = Annotated[str, Argument(metavar="USER")]
 Truster = Annotated[str, Argument(metavar="USER", help="Who trusts.")]
 Trustee = Annotated[str, Argument(metavar="OTHER", help="Who is trusted.")]
+Tags = Annotated[list[str] | None, option(metavar="TAG", help="Such as a genre.")]
+Items = Annotated[list[str] | None, option(metavar="ITEM", help="An item's id or title.")]
 
 
 def rate(
@@ -20,18 +22,57 @@ def rate(
     item: Item,
     value: Annotated[float, Argument(metavar="VALUE", help="Put -- before a negative one.")],
     review: Annotated[str | None, option(metavar="TEXT", help="What they wrote about it.")] = None,
+    at: Annotated[
+        str | None, option(metavar="TIME", help="When, as in 2024-05-31T20:15. Default: now.")
+    ] = None,
     new: New = False,
     form: FormatOption = Format.table,
 ) -> None:
     """Give or change a rating."""
     with stored.connect() as recommender:
-        changed(recommender.rate(user, item, value, review=review, new=new), form)
+        changed(recommender.rate(user, item, value, review=review, at=at, new=new), form)
 
 
 def unrate(stored: Stored, user: User, item: Item, form: FormatOption = Format.table) -> None:
     """Take a rating back."""
     with stored.connect() as recommender:
         changed(recommender.unrate(user, item), form)
+
+
+def seen(stored: Stored, user: User, item: Item, form: FormatOption = Format.table) -> None:
+    """Say that a user has seen an item, without rating it."""
+    with stored.connect() as recommender:
+        changed(recommender.seen(user, item), form)
+
+
+def unseen(stored: Stored, user: User, item: Item, form: FormatOption = Format.table) -> None:
+    """Take `seen` back."""
+    with stored.connect() as recommender:
+        changed(recommender.unseen(user, item), form)
+
+
+def avoid(
+    stored: Stored,
+    user: User,
+    tag: Tags = None,
+    item: Items = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Veto a tag or an item wherever this user is present."""
+    with stored.connect() as recommender:
+        changed(recommender.avoid(user, tags=tag or (), items=item or ()), form)
+
+
+def unavoid(
+    stored: Stored,
+    user: User,
+    tag: Tags = None,
+    item: Items = None,
+    form: FormatOption = Format.table,
+) -> None:
+    """Take a veto back."""
+    with stored.connect() as recommender:
+        changed(recommender.unavoid(user, tags=tag or (), items=item or ()), form)
 
 
 def trust(
@@ -66,15 +107,16 @@ def add_item(
     stored: Stored,
     item: Annotated[str, Argument(metavar="ITEM", help="The new item's id.")],
     title: Annotated[str | None, option(metavar="TEXT", help="Its title.")] = None,
-    tag: Annotated[list[str] | None, option(metavar="TAG", help="Such as a genre.")] = None,
+    tag: Tags = None,
+    year: Annotated[int | None, option(metavar="N", help="Default: the one in its title.")] = None,
     replace: Annotated[
-        bool, Option("--replace", help="Set the title or tags of an item that exists.")
+        bool, Option("--replace", help="Set the title, tags or year of an item that exists.")
     ] = False,
     form: FormatOption = Format.table,
 ) -> None:
     """Add an item to the catalog."""
     with stored.connect() as recommender:
-        changed(recommender.add_item(item, title, tag or (), replace=replace), form)
+        changed(recommender.add_item(item, title, tag or (), year=year, replace=replace), form)
 
 
 def remove_item(

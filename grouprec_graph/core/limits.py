@@ -18,6 +18,7 @@ CELLS = 20_000_000  # members × the items scored for one answer
 APPEND_ROWS = 100_000
 APPEND_IDS = 50_000  # different users and items together
 APPEND_CHARACTERS = 10_000_000  # of reviews, titles and tags together
+PATCH_BYTES = 32 * 2**20  # of nodes' properties that a load or a refresh changes in place
 
 
 def check(what: str, count: int, limit: int) -> None:

@@ -2,17 +2,20 @@
 
 import hashlib
 import json
+import operator
 import secrets
 import shutil
-from collections.abc import Callable, Iterable, Iterator
-from itertools import repeat
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from grouprec_graph.core import limits
-from grouprec_graph.core.contents import FORMAT, Contents, check_format
+from grouprec_graph.core.contents import FORMAT, Contents, Forgotten, Live, Pair, check_format
 from grouprec_graph.core.errors import ConflictError, InputError, LimitError
 from grouprec_graph.core.ids import clean_id
 from grouprec_graph.core.scale import Scale
@@ -21,15 +24,28 @@ from grouprec_graph.results import Evening
 
 MANIFEST, DICTIONARY = "manifest.json", "dictionary.bin"
 TABLES = tuple(
-    f"{name}.jsonl" for name in ("users", "items", "ratings", "trust", "groups", "evenings")
+    f"{name}.jsonl"
+    for name in ("users", "items", "ratings", "trust", "groups", "evenings", "forgotten")
 )
+_MARKS = "seen", "avoided_items", "avoided_tags"
+_UNFINISHED = ".unfinished-export-"
 Row = dict[str, Any]
 _CHUNK = 100_000
 
 
+def _left_over(folder: Path) -> list[Path]:
+    """What an export that was cut off has left, with its hidden folder last."""
+    hidden = list(folder.glob(f"{_UNFINISHED}*/"))
+    moved = [path for name in (*TABLES, DICTIONARY) if (path := folder / name).is_file()]
+    moving = any((one / MANIFEST).exists() for one in hidden) and not (folder / MANIFEST).exists()
+    return moved * moving + hidden
+
+
 def check_target(folder: Path) -> None:
     try:
-        used = folder.exists() and (not folder.is_dir() or any(folder.iterdir()))
+        used = folder.exists() and (
+            not folder.is_dir() or set(folder.iterdir()).difference(_left_over(folder))
+        )
     except OSError as error:
         raise _unwritable(folder, error) from None
     if used:
@@ -45,41 +61,64 @@ def _digest(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _given(**facts: Any) -> Row:
+    return {name: fact for name, fact in facts.items() if fact}
+
+
 def _rating_rows(tables: Tables) -> Iterator[Row]:
     for start in range(0, len(tables.ratings), _CHUNK):
         part = tables.ratings.take(np.arange(start, min(start + _CHUNK, len(tables.ratings))))
-        times = repeat(NO_TIME) if part.time is None else part.time.tolist()
-        columns = part.user.tolist(), part.item.tolist(), part.value.tolist()
-        for user, item, value, at, text in zip(
-            *columns, times, part.review or repeat(None), strict=False
-        ):
+        columns = (column.tolist() for column in part.filled())
+        for user, item, value, at, review, live in zip(*columns, strict=True):
             row = {"user": tables.users[user], "item": tables.items[item], "rating": value}
-            yield row | ({} if at == NO_TIME else {"time": at}) | ({"review": text} if text else {})
+            if at != NO_TIME:
+                row["time"] = at
+            yield row | _given(review=review, live=live) if review or live else row
 
 
 def _rows(contents: Contents) -> Iterator[Iterable[Row]]:
     """The rows of each of TABLES."""
-    tables, users, trust = contents.tables, contents.tables.users, contents.tables.trust
-    yield ({"user": user} for user in users)
+    tables, live = contents.tables, contents.live
+    asked: dict[str, dict[str, float]] = defaultdict(dict)
+    for (user, other), weight in contents.requests.items():
+        asked[user][other] = weight
+    yield (
+        {"user": user}
+        | _given(
+            **{name: getattr(tables, name).get(user) for name in _MARKS},
+            token=contents.tokens.get(user),
+            asked=asked.get(user),
+            invited_to=contents.invitations.get(user),
+            live=user in live.users,
+        )
+        for user in tables.users
+    )
     yield (
         {"item": item, "title": tables.titles.get(item), "tags": tables.tags.get(item, ())}
+        | _given(year=tables.years.get(item), links=tables.links.get(item), live=item in live.items)
         for item in tables.items
     )
     yield _rating_rows(tables)
-    edges = zip(trust.truster.tolist(), trust.trustee.tolist(), trust.weight.tolist(), strict=True)
-    yield ({"truster": users[a], "trustee": users[b], "weight": weight} for a, b, weight in edges)
+    yield (
+        {"truster": pair[0], "trustee": pair[1], "weight": weight} | _given(live=pair in live.trust)
+        for pair, weight in tables.trust.by_ids(tables.users).items()
+    )
     yield ({"group": name, "members": members} for name, members in tables.groups.items())
     yield (
         {"group": name, "item": one.item, "time": one.at, "served": one.served}
         for name, evenings in contents.history.items()
         for one in evenings
     )
+    yield ({"hash": one} for one in sorted(contents.forgotten.hashes))
 
 
 def write(contents: Contents, dataset: str, folder: Path) -> None:
-    """The files are made in a hidden folder and then moved up, with the manifest last."""
-    work, encode = folder / f".{secrets.token_hex(4)}", json.JSONEncoder(ensure_ascii=False).encode
+    """The files are made in a hidden folder, read back, and moved up, with the manifest last."""
+    work = folder / f"{_UNFINISHED}{secrets.token_hex(4)}"
+    encode = json.JSONEncoder(ensure_ascii=False).encode
     try:
+        for left in _left_over(folder):
+            shutil.rmtree(left) if left.is_dir() else left.unlink()
         work.mkdir(parents=True)
         for name, rows in zip(TABLES, _rows(contents), strict=True):
             with (work / name).open("w", encoding="utf-8", newline="\n") as file:
@@ -87,33 +126,27 @@ def write(contents: Contents, dataset: str, folder: Path) -> None:
         if contents.dictionary:
             (work / DICTIONARY).write_bytes(contents.dictionary)
         files = {path.name: _digest(path) for path in sorted(work.iterdir())}
-        scale = list(contents.tables.scale)
-        manifest = {"format": FORMAT, "dataset": dataset, "scale": scale, "sha256": files}
+        manifest = {"format": FORMAT, "dataset": dataset, "scale": list(contents.tables.scale)}
+        manifest |= _given(source=contents.source) | {"sha256": files}
         (work / MANIFEST).write_text(json.dumps(manifest, indent=2) + "\n", encoding="utf-8")
+        with _reading("Other Cypher has changed the dataset, and what it holds would not make"):
+            _contents(work, manifest, ratings=False)  # those were checked as they were read
         for name in (*files, MANIFEST):
             (work / name).rename(folder / name)
     except OSError as error:
         raise _unwritable(folder, error) from None
+    except TypeError as error:
+        raise InputError(f"Other Cypher has changed the dataset: {error}.") from None
     finally:
         shutil.rmtree(work, ignore_errors=True)
 
 
-def read(folder: Path) -> tuple[str, Contents]:
-    """The name that the dataset had, and its contents."""
+@contextmanager
+def _reading(subject: str) -> Iterator[None]:
     try:
-        [manifest] = _lines(folder / MANIFEST, whole=True)
-        check_format(f"The export in {folder}", manifest["format"])
-        learned = DICTIONARY in manifest["sha256"]
-        for name in (*TABLES, *[DICTIONARY] * learned):
-            if _digest(folder / name) != manifest["sha256"][name]:
-                raise InputError(f"{folder / name} was changed or cut short after the export.")
-        dictionary = (folder / DICTIONARY).read_bytes() if learned else None
-        contents = _contents(folder, Scale(*manifest["scale"]), dictionary)
-        return clean_id(manifest["dataset"]), contents
+        yield
     except OSError as error:
-        raise InputError(
-            f"{folder} is not a whole export: {error.filename}: {error.strerror}."
-        ) from None
+        raise InputError(f"{subject} a whole export: {error.filename}: {error.strerror}.") from None
     except (
         ValueError,
         KeyError,
@@ -122,9 +155,33 @@ def read(folder: Path) -> tuple[str, Contents]:
         OverflowError,
         RecursionError,
     ) as error:
-        raise InputError(
-            f"{folder} is not a valid export: {type(error).__name__}: {error!s:.200}."
-        ) from None
+        cause = f"{type(error).__name__}: {error!s:.200}"
+        raise InputError(f"{subject} a valid export: {cause}.") from None
+
+
+def _manifest(folder: Path) -> Row:
+    [manifest] = _lines(folder / MANIFEST, whole=True)
+    check_format(f"The export in {folder}", manifest["format"])
+    return manifest
+
+
+def name_in(folder: Path) -> str:
+    """The name that the dataset had."""
+    with _reading(f"{folder} is not"):
+        return clean_id(_manifest(folder)["dataset"])
+
+
+def read(folder: Path) -> Contents:
+    with _reading(f"{folder} is not"):
+        manifest = _manifest(folder)
+        for name in (*_tables(manifest), *{DICTIONARY} & manifest["sha256"].keys()):
+            if _digest(folder / name) != manifest["sha256"][name]:
+                raise InputError(f"{folder / name} was changed or cut short after the export.")
+        return _contents(folder, manifest)
+
+
+def _tables(manifest: Row) -> tuple[str, ...]:
+    return TABLES[:-1] if manifest["format"] == 1 else TABLES
 
 
 def _lines(path: Path, whole: bool = False) -> Iterator[Row]:
@@ -133,11 +190,6 @@ def _lines(path: Path, whole: bool = False) -> Iterator[Row]:
             if len(line) > limits.LINE_BYTES:
                 raise LimitError(f"{path} has a line of over {limits.LINE_BYTES:,} bytes.")
             yield json.loads(line)
-
-
-def _in_order(first: Any, second: Any) -> None:
-    if (np.diff((first.astype(np.int64) << 32) + second) <= 0).any():
-        raise ValueError("pairs repeat or are out of order")
 
 
 def _text(value: Any) -> str:
@@ -153,65 +205,116 @@ def _distinct(values: Any, clean: Callable[[Any], str]) -> list[str]:
 
 def _by_id(rows: Iterable[Row], column: str) -> dict[str, Row]:
     listed = list(rows)
-    return dict(zip(_distinct([row[column] for row in listed], clean_id), listed, strict=True))
+    ids = [row[column] for row in listed]
+    if _distinct(ids, clean_id) != ids:
+        raise ValueError(f"a {column}'s id is no text, or has space around it")
+    return dict(sorted(zip(ids, listed, strict=True), key=operator.itemgetter(0)))
 
 
-def _contents(folder: Path, scale: Scale, dictionary: bytes | None) -> Contents:
-    user_rows, item_rows, rating_rows, trust_rows, group_rows, evening_rows = (
-        _lines(folder / name) for name in TABLES
-    )
-    described = _by_id(item_rows, "item")
-    users = {user: at for at, user in enumerate(sorted(_by_id(user_rows, "user")))}
-    items = {item: at for at, item in enumerate(sorted(described))}
+def _known(names: Any, among: Container[str]) -> tuple[str, ...]:
+    if unknown := [name for name in _distinct(names, _text) if name not in among]:
+        raise KeyError(unknown[0])
+    return tuple(sorted(names))
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    return tuple(_distinct(values, _text))
+
+
+def _whole(value: Any) -> int:
+    return int(np.int64(operator.index(value)))
+
+
+def _weights(edges: Iterable[tuple[str, str, Any]], users: Container[str]) -> dict[Pair, float]:
+    weights = {}
+    for *pair, weight in edges:
+        if not 0 <= weight <= 1 or (*pair,) in weights:
+            raise ValueError("a trust edge is not valid")
+        _known(pair, users)
+        weights[pair[0], pair[1]] = float(weight)
+    return weights
+
+
+def _ratings(
+    rows: Iterable[Row], users: Iterable[str], items: Iterable[str], scale: Scale
+) -> Ratings:
+    user_at, item_at = ({one: at for at, one in enumerate(ids)} for ids in (users, items))
     reviews: list[str | None] = []
 
-    def rating(row: Row) -> tuple[int, int, float, int]:
+    def rating(row: Row) -> tuple[int, int, float, int, bool]:
         reviews.append(_text(row["review"]) if "review" in row else None)
-        return users[row["user"]], items[row["item"]], row["rating"], row.get("time", NO_TIME)
+        ends = user_at[row["user"]], item_at[row["item"]]
+        return *ends, row["rating"], row.get("time", NO_TIME), "live" in row
 
-    rated = np.fromiter(map(rating, rating_rows), "i4, i4, f8, i8")
-    user, item, value, time = (rated[f"f{at}"].copy() for at in range(4))
-    edges = ((users[row["truster"]], users[row["trustee"]], row["weight"]) for row in trust_rows)
-    trusted = np.fromiter(edges, "i4, i4, f8")
-    trust = Trust(*(trusted[f"f{at}"].copy() for at in range(3)))
-    _in_order(user, item)
-    _in_order(trust.truster, trust.trustee)
+    rated = np.fromiter(map(rating, rows), "i4, i4, f8, i8, ?")
+    user, item, value, time, live = (rated[f"f{at}"] for at in range(5))
+    ratings = Ratings.joined([Ratings(user, item, value, time, reviews, live)])
+    if (np.diff(ratings.pairs) <= 0).any():
+        raise ValueError("pairs repeat or are out of order")
     if not ((scale.low <= value) & (value <= scale.high)).all():
         raise ValueError("a rating is outside the scale")
-    if not ((trust.weight >= 0) & (trust.weight <= 1) & (trust.truster != trust.trustee)).all():
-        raise ValueError("a trust edge is not valid")
-    groups = {
-        name: sorted(_distinct(row["members"], clean_id))
-        for name, row in _by_id(group_rows, "group").items()
-    }
-    for members in groups.values():
-        limits.check("members", len(members), limits.GROUP_SIZE)
+    return ratings
+
+
+def _history(
+    rows: Iterable[Row], groups: Iterable[str], users: Container[str], items: dict[str, Row]
+) -> dict[str, list[Evening]]:
     history: dict[str, list[Evening]] = {name: [] for name in groups}
-    named = {user for members in groups.values() for user in members}
-    for row in evening_rows:
-        served = {user: float(share) for user, share in row["served"].items()}
-        title = described[row["item"]]["title"]
-        history[row["group"]].append(
-            Evening(row["item"], title, int(np.int64(row["time"])), served)
-        )
-        named |= served.keys()
+    for row in rows:
+        served = {user: float(row["served"][user]) for user in _known([*row["served"]], users)}
         if not all(0 <= share <= 1 for share in served.values()):
             raise ValueError("an evening is not valid")
-    if named - users.keys():
-        raise ValueError("a group names an unknown user")
-    known = time if (time != NO_TIME).any() else None
+        title = items[row["item"]]["title"]
+        history[row["group"]].append(Evening(row["item"], title, _whole(row["time"]), served))
+    return {name: evenings for name, evenings in history.items() if evenings}
+
+
+def _contents(folder: Path, manifest: Row, ratings: bool = True) -> Contents:
+    rows: dict[str, Iterable[Row]] = defaultdict(tuple)
+    rows |= {Path(name).stem: _lines(folder / name) for name in _tables(manifest)}
+    users, items = _by_id(rows["users"], "user"), _by_id(rows["items"], "item")
+    groups, scale = _by_id(rows["groups"], "group"), Scale(*manifest["scale"])
+
+    def column(table: dict[str, Row], name: str, check: Callable[[Any], Any] = bool) -> Any:
+        return {one: check(row[name]) for one, row in table.items() if row.get(name)}
+
+    members = {name: list(_known(row["members"], users)) for name, row in groups.items()}
+    limits.check("members", max(map(len, members.values()), default=0), limits.GROUP_SIZE)
+    trust = [
+        (row["truster"], row["trustee"], row["weight"], "live" in row) for row in rows["trust"]
+    ]
+    asked = column(users, "asked", dict.items).items()
     tables = Tables(
         list(users),
         list(items),
-        Ratings(user, item, value, known, reviews if any(reviews) else None),
+        _ratings(rows["ratings"] if ratings else (), users, items, scale),
         scale,
-        trust,
-        {name: _text(row["title"]) for name, row in described.items() if row["title"]},
-        {
-            name: tuple(_distinct(row["tags"], _text))
-            for name, row in described.items()
-            if row["tags"]
-        },
-        groups,
+        Trust.of(list(users), _weights((edge[:3] for edge in trust), users)),
+        column(items, "title", _text),
+        column(items, "tags", _texts),
+        members,
+        years=column(items, "year", _whole),
+        links=column(items, "links", _texts),
+        seen=column(users, "seen", partial(_known, among=items)),
+        avoided_items=column(users, "avoided_items", partial(_known, among=items)),
+        avoided_tags=column(users, "avoided_tags", _texts),
     )
-    return Contents(tables, {name: past for name, past in history.items() if past}, dictionary)
+    return Contents(
+        tables,
+        _history(rows["evenings"], groups, users, items),
+        (folder / DICTIONARY).read_bytes() if DICTIONARY in manifest["sha256"] else None,
+        column(users, "token", _text),
+        _weights(((user, *edge) for user, edges in asked for edge in edges), users),
+        column(users, "invited_to", partial(_known, among=groups)),
+        Live(
+            frozenset(column(users, "live")),
+            frozenset(column(items, "live")),
+            frozenset(edge[:2] for edge in trust if edge[3]),
+        ),
+        Forgotten(frozenset(map(_hash, rows["forgotten"]))),
+        _text(manifest["source"]) if "source" in manifest else None,
+    )
+
+
+def _hash(row: Row) -> str:
+    return bytes.fromhex(row["hash"]).hex()

@@ -96,4 +96,9 @@ def _check_user(user, rated):
     assert user["ratings"] == len(values)
     assert_same(user.get("mean"), sum(values) / len(values) if values else None, user["id"])
     read = np.frombuffer(user["inferred"], "<f8").tolist() if "inferred" in user else values
-    assert read == [edge.get("inferred", edge["value"]) for _, edge in rated]
+    for one, (_, edge) in zip(read, rated, strict=True):
+        assert "review" in edge or one == edge["value"]
+    minutes = [edge["at"] // 60_000 if "at" in edge else -(2**31) for _, edge in rated]
+    timed = any("at" in edge for _, edge in rated)
+    assert user.get("times") == (struct.pack(f"<{len(rated)}i", *minutes) if timed else None)
+    assert user.get("latest") == (max(minutes) if timed else None)

@@ -10,7 +10,7 @@ from itertools import count
 from pathlib import Path
 
 from grouprec_graph import Database, GroupRecError
-from grouprec_graph.store.neo4j import edit, generation, loading
+from grouprec_graph.store.neo4j import batches
 from grouprec_graph.store.neo4j.connection import statement
 from tests.store.fixtures import environment
 from tests.store.plain import generated
@@ -46,7 +46,7 @@ def _rate(name, seed):
 
 def _load(action, name, point):
     """Stop before the statement with this number, or before the first one with this name."""
-    generation.BATCH = loading.BATCH = edit.ROWS = 150  # so that there are several batches
+    batches.ROWS = 150  # so that there are several batches
     numbers, stopped = count(), []
 
     def listen(text, _):

@@ -96,9 +96,8 @@ class Plain:
 
     def append(self, more):
         for pair, value in more.ratings.items():
-            if pair in more.times and more.times[pair] < self.times.get(pair, NO_TIME):
+            if more.times.get(pair, NO_TIME) < self.times.get(pair, NO_TIME):
                 continue
-            self.unrate([pair])
             self.ratings[pair] = value
             for own, new in ((self.times, more.times), (self.reviews, more.reviews)):
                 if pair in new:

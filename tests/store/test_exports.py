@@ -49,7 +49,7 @@ def test_a_dataset_with_no_data(database, names, tmp_path):
     first, second = names(), names()
     database.create(first, (-2, 2))
     database.open(first).export(tmp_path)
-    with pytest.raises(ConflictError, match="--replace"):
+    with pytest.raises(ConflictError, match="replace=True"):
         database.restore(tmp_path)
     database.restore(tmp_path, second)
     assert stored(database.open(second)) == Plain((-2, 2))
@@ -137,7 +137,7 @@ def test_an_export_that_was_edited_wrongly(database, name, copy, file, old, new)
 
 def test_an_export_of_a_newer_format(database, club, name, copy):
     before = club._stored.header()
-    rewrite(copy, "manifest.json", '"format": 1', '"format": 2')
-    with pytest.raises(ConflictError, match=r"format 2.*Upgrade"):
+    rewrite(copy, "manifest.json", '"format": 1', '"format": 3')
+    with pytest.raises(ConflictError, match=r"format 3.*Upgrade"):
         database.restore(copy, name, replace=True)
     assert club._stored.header() == before

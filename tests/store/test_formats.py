@@ -70,7 +70,7 @@ def test_a_newer_format_is_refused_untouched(database, cypher, names, tmp_path):
     database.load(tables, name)
     early, replica = database.open(name), database.open(name, in_memory=True)
     database.drop(name)
-    generation, unfinished = put_raw(cypher, name, 2), put_raw(cypher, f"{name}-gone", 2)
+    generation, unfinished = put_raw(cypher, name, 3), put_raw(cypher, f"{name}-gone", 3)
     cypher("MATCH (dataset:RecDataset {name: $name}) DELETE dataset", name=f"{name}-gone")
     before = [cypher(NODES, generation=one) for one in (generation, unfinished)]
     try:
@@ -88,10 +88,10 @@ def test_a_newer_format_is_refused_untouched(database, cypher, names, tmp_path):
             lambda: early.export(tmp_path),
             early.refresh,
         ]:
-            with pytest.raises(ConflictError, match=r"format 2.*Upgrade"):
+            with pytest.raises(ConflictError, match=r"format 3.*Upgrade"):
                 attempt()
         database.load(tables, names())  # which sweeps
-        assert [one.format for one in database.datasets() if one.name == name] == [2]
+        assert [one.format for one in database.datasets() if one.name == name] == [3]
         assert [cypher(NODES, generation=one) for one in (generation, unfinished)] == before
     finally:
         cypher("MATCH (n) WHERE n.generation IN $all DETACH DELETE n", all=[generation, unfinished])

@@ -11,7 +11,7 @@ from grouprec_graph import (
 )
 from grouprec_graph.core import limits
 from grouprec_graph.core.graph import NO_KEYS
-from grouprec_graph.store.neo4j import edit
+from grouprec_graph.store.neo4j import batches
 from grouprec_graph.store.neo4j.connection import statement
 from tests.store import plain
 from tests.store.checks import assert_figures_match_edges, assert_same, leftovers, stored
@@ -30,9 +30,9 @@ def test_refused_writes_change_nothing(club):
     crowd = [f"u{at}" for at in range(limits.GROUP_SIZE)]
     before = club._stored.header()
     for error, words, write in [
-        (NotFoundError, 'mean "ana".*--new', lambda: club.rate("anna", "up", 3)),
-        (NotFoundError, "--new", lambda: club.rate("ana", "upp", 3)),
-        (InputError, "refresh --scale 1 6", lambda: club.rate("zed", "new", 6, new=True)),
+        (NotFoundError, 'mean "ana".*new=True', lambda: club.rate("anna", "up", 3)),
+        (NotFoundError, "new=True", lambda: club.rate("ana", "upp", 3)),
+        (InputError, r"scale=\(1, 6\)", lambda: club.rate("zed", "new", 6, new=True)),
         (InputError, "finite", lambda: club.rate("ana", "up", float("nan"))),
         (InputError, "Unicode", lambda: club.rate("ana", "up", 3, review="\ud800")),
         (LimitError, "review", lambda: club.rate("ana", "up", 3, review="x" * 100_001)),
@@ -85,7 +85,7 @@ def test_likes(database, name):
 
 
 def test_an_append_in_several_statements(club, cypher, name, monkeypatch):
-    monkeypatch.setattr(edit, "ROWS", 7)
+    monkeypatch.setattr(batches, "ROWS", 7)
     data = plain.club()
     for seed in (0, 1):
         more = generated(12, 10, 4, seed)
@@ -201,13 +201,15 @@ def test_forget_leaves_no_trace(database, reviewed, cypher, name, tmp_path):
     assert leftovers(cypher) == 0
 
 
-def test_forget_reaches_what_an_unfinished_load_left(neo4j_address, club, cypher, name):
+def test_forget_reaches_what_an_unfinished_load_left(neo4j_address, club, cypher, name, tmp_path):
+    club.export(tmp_path)
+
     def give_up(text, _):
         if text == statement("load/switch"):
             raise KeyboardInterrupt
 
     with database_at(neo4j_address, on_query=give_up) as other, pytest.raises(KeyboardInterrupt):
-        other.load(plain.club().tables(), name, replace=True)
+        other.restore(tmp_path, replace=True)
     assert leftovers(cypher) > 0
     club.forget("cleo")
     assert leftovers(cypher) == 0
@@ -220,7 +222,7 @@ def test_refresh_refuses_repeated_edges(club, cypher, name):
         "CREATE (u)-[:RATED {value: r.value}]->(i)",
         name=name,
     )
-    with pytest.raises(ConflictError, match='"ana" has several RATED edges'):
+    with pytest.raises(ConflictError, match='from "ana" to "alien" is there twice'):
         club.refresh()
 
 

@@ -244,14 +244,6 @@ class Connection:
 
         return self._retrying(attempt)
 
-    @contextmanager
-    def holding(self, keep: bool) -> Iterator[Run]:
-        """An open transaction with no time limit, for its locks. It commits only with `keep`."""
-        with self.session() as session, session.begin_transaction(timeout=0) as transaction:
-            yield partial(self._run, transaction)
-            if not keep:
-                transaction.rollback()
-
 
 def _check_interrupt(error: Exception) -> None:
     """Ctrl-C in the middle of a message makes the driver's own clean-up fail, in any way."""

@@ -1,27 +1,33 @@
 """One stored dataset: consistent reads, and writes."""
 
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Concatenate
 
-from grouprec_graph.core.contents import Contents
-from grouprec_graph.core.errors import GroupRecError, InputError
-from grouprec_graph.core.progress import Progress
+from grouprec_graph.core.contents import FORMAT, Contents
+from grouprec_graph.core.errors import GroupRecError, UnavailableError, quoted
+from grouprec_graph.core.progress import SILENT, Progress
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Tables
-from grouprec_graph.results import Change, Group
-from grouprec_graph.store.neo4j import writes
+from grouprec_graph.results import Change, Group, Verification
+from grouprec_graph.store.neo4j import append, snapshot, writes
 from grouprec_graph.store.neo4j.connection import Connection, Run
-from grouprec_graph.store.neo4j.copying import read_contents
-from grouprec_graph.store.neo4j.edit import Edit
+from grouprec_graph.store.neo4j.edit import Edit, UnknownError
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
 from grouprec_graph.store.neo4j.groups import read_group, read_groups
+from grouprec_graph.store.neo4j.header import Header, LeasedError
+from grouprec_graph.store.neo4j.layout import Layout, with_text
+from grouprec_graph.store.neo4j.lease import POLL_SECONDS
 from grouprec_graph.store.neo4j.loading import Loader
+from grouprec_graph.store.neo4j.patch import Patch
 from grouprec_graph.store.neo4j.reading import Reader
 
 if TYPE_CHECKING:
     from grouprec_graph.reviews import Dictionary
+
+WAIT_SECONDS = 80.0  # for a load of the dataset to end; then a write is refused
+LISTED = 100  # of the problems that `verify` finds
 
 
 @contextmanager
@@ -36,9 +42,23 @@ def _unfinished(change: Change) -> Iterator[None]:
 
 
 class Dataset(Reader):
-    def __init__(self, connection: Connection, name: str) -> None:
+    def __init__(self, connection: Connection, name: str, progress: Progress = SILENT) -> None:
         super().__init__(connection, name)
-        self._learned: tuple[int, Dictionary] | None = None
+        self._progress, self._loader = progress, Loader(connection, name, progress)
+        self._learned: tuple[tuple[int, int], Dictionary] | None = None
+
+    def header(self, run: Run | None = None) -> Header:
+        """A dataset of an older format is migrated first."""
+        if (header := super().header(run)).format == FORMAT:
+            return header
+        try:
+            self._loader.tidy()
+        except GroupRecError as error:
+            raise type(error)(
+                f"Dataset {quoted(self.name)} has format {header.format}, and must be upgraded "
+                f"once, by a Neo4j user who may write. It is whole, but that failed: {error}"
+            ) from None
+        return super().header()
 
     def group(self, name: str) -> Group:
         return self.read(lambda graph: read_group(graph, name))
@@ -46,63 +66,89 @@ class Dataset(Reader):
     def groups(self) -> list[Group]:
         return self.read(read_groups)
 
-    def contents(self, text: bool) -> Contents:
+    def _snapshot(self, text: bool, figures: bool) -> snapshot.Snapshot:
         self.expect_change()  # too long a read to begin on a guess
-        return self.read(lambda graph: read_contents(graph, text))
+        return self.read(lambda graph: snapshot.read(graph, text, figures))
+
+    def contents(self, text: bool) -> Contents:
+        return self._snapshot(text, figures=False).sound()
 
     def tables(self, text: bool) -> Tables:
         return self.contents(text).tables
 
-    def write(self, name: str, *arguments: object) -> Change:
-        """Run the function of that name in `writes`, in one transaction."""
+    def verify(self) -> Verification:
+        with self._progress.task("Verifying"):
+            stored = self._snapshot(text=True, figures=True)
+            text = with_text(stored.contents, self._progress, learn=False)
+            patch = Patch(stored, Layout(*text, stored.keys, stored.header.keys))
+            problems = [*stored.faults, *patch.disagreements()]
+        if self.connection.read_latest("additions/replaced", dataset=self.name):
+            problems.append("A load has not finished moving others' additions to the new nodes.")
+        where = self.connection.server, self.name, stored.header.revision
+        return Verification(*where, not problems, len(problems), problems[:LISTED])
 
-        def work(run: Run) -> Change:
-            edit = Edit(run, self.name, self._dictionary)
-            message = getattr(writes, name)(edit, *arguments)
+    def write[**P](
+        self, write: Callable[Concatenate[Edit, P], str], /, *given: P.args, **named: P.kwargs
+    ) -> Change:
+        """Run a function of an `Edit` in one transaction. It returns what to tell the user."""
+
+        def work(run: Run) -> Change | None:
+            if (header := Header.read(run, self.name, lock=True)).format < FORMAT:
+                return None
+            edit = Edit(run, header, self._dictionary)
+            message = write(edit, *given, **named)
             edit.finish()
             return Change(self.connection.server, self.name, edit.revision, message)
 
-        self.expect_change()
-        return self.connection.write(work)
+        deadline, pause = time.monotonic() + WAIT_SECONDS, POLL_SECONDS
+        while time.monotonic() < deadline:
+            self.expect_change()
+            try:
+                if change := self.connection.write(work):
+                    return change
+                self.header()
+            except LeasedError:
+                time.sleep(pause := min(pause * 1.2, 0.5))
+            except UnknownError as unknown:
+                error = unknown.explain(Neo4jGraph(self.connection.read, self.header()))
+                raise type(error)(f"{error}{unknown.advice}") from None
+        raise UnavailableError(
+            f"Dataset {quoted(self.name)} is being loaded or refreshed, so nothing was written. "
+            "Try again when that is done."
+        )
 
     def _dictionary(self, graph: Neo4jGraph) -> Dictionary:
-        """Read once for each generation, within which it never changes."""
-        learned = self._learned
-        if learned is None or learned[0] != graph.header.generation:
-            learned = self._learned = graph.header.generation, graph.dictionary
+        """Read once for each time that the dataset is rebuilt, between which it never changes."""
+        learned, build = self._learned, (graph.header.generation, graph.header.rebuilt)
+        if learned is None or learned[0] != build:
+            learned = self._learned = build, graph.dictionary
         return learned[1]
 
-    def forget(self, user: str, progress: Progress) -> Change:
+    def forget(self, user: str) -> Change:
         """The dictionary may have been learned from their reviews too, so it is learned again.
 
         What an unfinished load left behind may hold them as well, so it is swept.
         """
-        change = self.write("forget", user)
+        change = self.write(writes.forget, user)
         with _unfinished(change):
             if self.header().learned:
-                change.revision = self.refresh(None, progress).revision
+                change.revision = self._loader.refresh(strict=False).revision
             else:
-                Loader(self.connection, progress).sweep()
+                self._loader.tidy()
         return change
 
-    def append(self, tables: Tables, progress: Progress) -> Change:
+    def append(self, tables: Tables) -> Change:
         """The first reviews that a dataset gets are learned from at once."""
-        writes.check_append(tables)
-        with progress.task("Appending"):
-            change = self.write("append", tables)
+        append.check(tables)
+        with self._progress.task("Appending"):
+            change = self.write(append.append, tables)
         with _unfinished(change):
             if tables.ratings.review and not self.header().learned:
-                change.revision = self.refresh(None, progress).revision
+                change.revision = self._loader.refresh(strict=False).revision
         return change
 
-    def refresh(self, scale: Scale | None, progress: Progress) -> Change:
-        def rescaled(contents: Contents) -> Contents:
-            new, values = scale or contents.tables.scale, contents.tables.ratings.value
-            if len(values) and not new.low <= values.min() <= values.max() <= new.high:
-                held = Scale(values.min(), values.max())
-                raise InputError(f"The ratings run from {held}, which {new} does not cover.")
-            return replace(contents, tables=replace(contents.tables, scale=new))
-
-        header = Loader(self.connection, progress).rebuild(self.name, rescaled)
+    def refresh(self, scale: Scale | None) -> Change:
+        header = self._loader.refresh(scale)
+        self.expect_change()
         message = f"Refreshed, on the scale {header.summary.scale}."
         return Change(self.connection.server, self.name, header.revision, message)

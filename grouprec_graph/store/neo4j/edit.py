@@ -1,31 +1,28 @@
 """One write to a dataset: a transaction under its lock, which keeps every stored figure right."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
-from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from grouprec_graph.core.errors import InputError, NotFoundError, not_found
-from grouprec_graph.core.graph import approval, lot
-from grouprec_graph.core.titles import fold
-from grouprec_graph.store.neo4j import profiles
+from grouprec_graph.core.contents import Forgotten, Pair
+from grouprec_graph.core.errors import GroupRecError, InputError, not_found
+from grouprec_graph.core.graph import lot
+from grouprec_graph.core.tables import NO_TIME, minutes
+from grouprec_graph.store.neo4j import batches, figures, profiles
 from grouprec_graph.store.neo4j.connection import Run
-from grouprec_graph.store.neo4j.generation import folded_tags
+from grouprec_graph.store.neo4j.figures import Properties, Rated
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
 from grouprec_graph.store.neo4j.header import Header
+from grouprec_graph.store.neo4j.layout import EDGES
 
 if TYPE_CHECKING:
     from grouprec_graph.reviews import Dictionary
 
-T = TypeVar("T")
-ROWS = 5_000  # for one statement, so that the server never holds a whole append's parameters
-
-
-def parts[T](rows: Sequence[T]) -> Iterator[Sequence[T]]:
-    return (rows[start : start + ROWS] for start in range(0, len(rows), ROWS))
+_NONE: Mapping[str, Any] = {}
 
 
 class Rating(NamedTuple):
@@ -33,112 +30,148 @@ class Rating(NamedTuple):
     key: int
     value: float | None  # None removes the rating
     at: int | None = None
-    review: str | None = None
+    review: str | None = None  # None keeps a stored review, and "" removes it
+    live: bool = True  # given by a write, so that no later load takes it away
+
+
+class UnknownError(Exception):
+    """A write met an unknown name. Near matches take long to find, so `explain` runs unlocked."""
+
+    def __init__(self, explain: Callable[[Neo4jGraph], GroupRecError], advice: str = "") -> None:
+        self.explain, self.advice = explain, advice
 
 
 class Edit:
-    def __init__(self, run: Run, name: str, dictionary: Callable[[Neo4jGraph], Dictionary]) -> None:
-        header = Header.read(run, name, lock=True)
+    def __init__(
+        self, run: Run, header: Header, dictionary: Callable[[Neo4jGraph], Dictionary]
+    ) -> None:
+        """`header` was read under the lock."""
         self.graph, self.revision = Neo4jGraph(run, header), header.revision + 1
         self.run: Run = partial(self.graph.run, revision=self.revision)
         self._header = asdict(header) | {"revision": self.revision}
-        self._users: dict[str, tuple[bytes, bytes | None]] = {}
+        self._users: dict[str, Properties] = {}
         self._dictionary = dictionary
         self.created: dict[str, list[str]] = {"users": [], "items": []}
 
     def finish(self) -> None:
         self.run("write/header", dataset=self._header["name"], header=self._header)
 
-    def _read_users(self, users: Iterable[str]) -> list[str]:
-        """Read these users' ratings, and return those who do not exist."""
+    @cached_property
+    def forgotten(self) -> Forgotten:
+        return Forgotten(frozenset(self.run("write/forgotten")[0][0]))
+
+    def _set_forgotten(self, forgotten: Forgotten) -> None:
+        if forgotten != self.forgotten:
+            self.run("write/marker", marker={"forgotten": sorted(forgotten.hashes) or None})
+            self.forgotten = forgotten
+
+    def missing_users(self, users: Iterable[str]) -> list[str]:
+        """Read these users, and return those who do not exist."""
         unread = [user for user in dict.fromkeys(users) if user not in self._users]
-        for part in parts(unread):
-            for user, profile, inferred in self.run("users", users=part)[0][0]:
-                self._users[user] = profile, inferred
+        names = [*figures.PACKED, "avoidedTags"]
+        for some in batches.cut(unread, lambda _: 2_000):
+            for user, values in self.run("write/users", users=some, names=names)[0][0]:
+                node = self._users[user] = dict(zip(names, values, strict=True))
+                node["profile"] = node["profile"] or b""
         return [user for user in unread if user not in self._users]
 
-    def need_users(self, users: Iterable[str], new: bool | None = None) -> None:
-        """Check that these users exist, or with `new` create them. None: the write has no --new."""
-        if not (missing := self._read_users(users)):
+    def need_users(self, users: Iterable[str], new: bool | None = None, live: bool = True) -> None:
+        """Check that these users exist, or with `new` create them, even if they were forgotten.
+
+        None is for a write that has no `new`.
+        """
+        if not (missing := self.missing_users(users)):
             return
         if not new:
-            error = not_found(
-                "user", missing[0], self.graph.names("user"), self.graph.summary.where
+            raise UnknownError(
+                lambda now: not_found("user", missing[0], now.names("user"), now.summary.where),
+                "" if new is None else " Use `new=True` to add a new user.",
             )
-            raise error if new is None else NotFoundError(f"{error} Use --new to add a new user.")
-        for part in parts(missing):
-            self.run("write/add_users", users=part, empty=b"")
-        self._users |= dict.fromkeys(missing, (b"", None))
+        self._set_forgotten(self.forgotten.removing(missing))
+        fresh = figures.UNRATED_USER | {"avoidedTags": None, "live": live or None}
+        self.put_users([fresh | {"id": user} for user in missing])
         self._header["users"] += len(missing)
         self.created["users"] += missing
 
+    def put_users(self, rows: Iterable[Properties]) -> None:
+        """Set properties of users whom `need_users` has checked. Each row has an `id`."""
+        for some in batches.cut(rows, batches.size):
+            self.run("write/put_users", rows=some)
+            for row in some:
+                self._users.setdefault(row["id"], {}).update(row)
+
+    def avoided_tags(self, user: str) -> set[str]:
+        return set(self._users[user]["avoidedTags"] or ())
+
     def put_items(
-        self, ids: Sequence[str], titles: Mapping[str, str], tags: Mapping[str, Sequence[str]]
+        self,
+        ids: Sequence[str],
+        titles: Mapping[str, str] = _NONE,
+        tags: Mapping[str, Sequence[str]] = _NONE,
+        years: Mapping[str, int] = _NONE,
+        links: Mapping[str, Sequence[str]] = _NONE,
+        live: bool = True,
     ) -> dict[str, int]:
-        """Add the items that are new, set the given titles and tags, and return all the keys."""
+        """Add the items that are new, set the given facts, and return all the keys."""
         keys, rows = self.graph.keys(ids), []
         for item in ids:
-            row: dict[str, Any] = {}
+            row: Properties = {}
             if item not in keys:
                 keys[item] = self._header["keys"]
-                row |= {"key": keys[item], "folded": fold(item)}
+                row |= figures.UNRATED_ITEM | figures.of_title(item, None) | {"key": keys[item]}
                 self._header["keys"] += 1
                 self._header["items"] += 1
                 self.created["items"].append(item)
             if item in titles:
-                row |= {"title": titles[item], "folded": fold(titles[item])}
+                row |= figures.of_title(item, titles[item])
             if item in tags:
-                row |= {"tags": list(tags[item]) or None, "foldedTags": folded_tags(tags[item])}
+                row |= figures.of_tags(tags[item])
+            if item in years:
+                row["year"] = years[item]
+            if item in links:
+                row["links"] = list(links[item]) or None
             if row:
-                rows.append(row | {"id": item})
-        for part in parts(rows):
-            self.run("write/put_items", items=part)
+                rows.append(row | {"id": item} | ({"live": True} if live else {}))
+        for some in batches.cut(rows, batches.size):
+            self.run("write/put_items", rows=some)
         return keys
 
-    def ratings_of(self, user: str) -> dict[int, tuple[float, float]]:
-        """By item key: the rating, and the rating as read from its review."""
-        profile, inferred = self._users[user]
-        packed = np.frombuffer(profile, profiles.RATING)
-        both = zip(
-            packed["value"].tolist(), profiles.inferred(profile, inferred).tolist(), strict=True
-        )
-        return dict(zip(packed["key"].tolist(), both, strict=True))
+    def ratings_of(self, user: str) -> dict[int, float]:
+        """By item key, for a user whom `need_users` has checked."""
+        return dict(np.frombuffer(self._users[user]["profile"], profiles.RATING).tolist())
 
     def set_ratings(self, ratings: Sequence[Rating]) -> list[float | None]:
-        """Give or remove these ratings, each of a different pair. Returns the old values."""
-        self._check_scale([rating.value for rating in ratings if rating.value is not None])
-        return [value for part in parts(ratings) for value in self._set_ratings(part)]
+        """Give or remove these ratings, each of a different pair. Returns the old values.
 
-    def _set_ratings(self, ratings: Sequence[Rating]) -> list[float | None]:
-        users = {user: at for at, user in enumerate({rating.user for rating in ratings})}
-        items = {key: at for at, key in enumerate({rating.key for rating in ratings})}
-        self._read_users(users)
-        held = {user: self.ratings_of(user) for user in users}
-        inferred = self._infer([rating.review for rating in ratings if rating.review])
-        before, removed, added = [], [], []
-        for user, key, value, at, review in ratings:
-            before.append(held[user].pop(key, (None, None))[0])
-            if before[-1] is not None:
-                removed.append((users[user], items[key]))
-            if value is not None:
-                read = inferred.get(review or "")
-                held[user][key] = value, value if read is None else read
-                added.append((users[user], items[key], value, at, review, read))
-        changes = np.zeros((len(items), 3))
-        each = self._figures([rating.value for rating in ratings]) - self._figures(before)
-        np.add.at(changes, [items[rating.key] for rating in ratings], each)
-        self.run(
-            "write/ratings",
-            users=list(users),
-            items=list(items),
-            changes=[(int(raters), total, int(more)) for raters, total, more in changes.tolist()],
-            removed=removed,
-            added=added,
+        A stored edge is changed in place, and the item is no longer merely seen.
+        """
+        if not ratings:
+            return []
+        self._check_scale([rating.value for rating in ratings if rating.value is not None])
+        users = {user: at for at, user in enumerate(dict.fromkeys(one.user for one in ratings))}
+        self.need_users(users)
+        reviews = {(one.user, one.key): one.review for one in ratings if one.review}
+        for some in batches.cut(ratings, lambda one: len(one.review or "")):
+            rows = [(*one[:-1], one.live or None) for one in some]
+            for user, key, review in self.run("write/ratings", rows=rows)[0][0]:
+                reviews[user, key] = review
+        read = self._infer(reviews)
+        value = np.array([one.value for one in ratings], np.float64)
+        given = Rated(
+            np.array([users[one.user] for one in ratings]),
+            np.array([one.key for one in ratings]),
+            value,
+            minutes(np.array([NO_TIME if one.at is None else one.at for one in ratings])),
+            np.array([read.get((one.user, one.key), one.value) for one in ratings], np.float64),
         )
-        self._store_profiles(held)
-        self._header["ratings"] += len(added) - len(removed)
-        self._header["total"] += float(changes[:, 1].sum())
-        return before
+        before = Rated.unpack([self._users[user] for user in users])
+        replaced = np.isin(before.pairs, given.pairs)
+        columns = zip(before.take(~replaced), given.take(~np.isnan(value)), strict=True)
+        self._store_figures(list(users), before, Rated._make(map(np.concatenate, columns)).sorted())
+        old = dict(
+            zip(before.pairs[replaced].tolist(), before.value[replaced].tolist(), strict=True)
+        )
+        return [old.get(pair) for pair in given.pairs.tolist()]
 
     def _check_scale(self, values: list[float]) -> None:
         scale = self.graph.summary.scale
@@ -146,60 +179,85 @@ class Edit:
             low, high = min(scale.low, *outside), max(scale.high, *outside)
             raise InputError(
                 f"The rating {outside[0]:g} is outside the scale, {scale}. "
-                f"If the scale is too narrow, run: grouprec-graph refresh --scale {low:g} {high:g}"
+                f"If the scale is too narrow, refresh with `scale=({low:g}, {high:g})`."
             )
 
-    def _infer(self, reviews: list[str]) -> dict[str, float]:
+    def _infer[K](self, reviews: dict[K, str]) -> dict[K, float]:
         """The rating that each review reads as, where the dictionary can tell."""
         if not (reviews and self.graph.header.learned):
             return {}
         dictionary = self._dictionary(self.graph)
-        ratings = dictionary.ratings(dictionary.vocabulary.batches(reviews)).tolist()
-        both = zip(reviews, ratings, strict=True)
-        return {review: rating for review, rating in both if not math.isnan(rating)}
+        ratings = dictionary.ratings(dictionary.vocabulary.batches(list(reviews.values())))
+        both = zip(reviews, ratings.tolist(), strict=True)
+        return {pair: rating for pair, rating in both if not math.isnan(rating)}
 
-    def _figures(self, values: list[float | None]) -> Any:
-        """What each rating adds to its item's raters, total and approval."""
-        rated = np.array([value is not None for value in values])
-        known = np.array([value or 0.0 for value in values])
-        return (np.array([rated, known, approval(known, self.graph.summary.scale)]) * rated).T
+    def _store_figures(self, users: list[str], before: Rated, after: Rated) -> None:
+        nodes = zip(users, figures.of_users(after, len(users)), strict=True)
+        self.put_users(node | {"id": user} for user, node in nodes)
+        # Numbering only the items at hand keeps a write's cost apart from the catalog's size.
+        keys = np.union1d(before.key, after.key)
+        old, new = (
+            figures.of_items(
+                one._replace(key=keys.searchsorted(one.key)), self.graph.summary.scale, len(keys)
+            )
+            for one in (before, after)
+        )
+        changes = [new[name] - old[name] for name in new]
+        moved = np.any(changes, axis=0)
+        rows = zip(*(column[moved].tolist() for column in (keys, *changes)), strict=True)
+        for some in batches.cut(rows):
+            self.run("write/item_figures", rows=some, names=list(new))
+        self._header["ratings"] += len(after.value) - len(before.value)
+        self._header["total"] += float((new["total"] - old["total"]).sum())
 
-    def _store_profiles(self, held: dict[str, dict[int, tuple[float, float]]]) -> None:
-        rows = []
-        for user, ratings in held.items():
-            keys = sorted(ratings)
-            values, read = np.array([ratings[key] for key in keys]).reshape(-1, 2).T
-            node = profiles.properties(keys, values, read)
-            self._users[user] = node["profile"], node["inferred"]
-            rows.append(node | {"id": user})
-        self.run("write/profiles", users=rows)
+    def set_edges(
+        self, kind: str, edges: Iterable[tuple[str, str, Properties | None]]
+    ) -> dict[Pair, Properties]:
+        """Make or change edges of one of the `EDGES` types, or with None remove them.
 
-    def set_trust(self, edges: Sequence[tuple[str, str, float | None]]) -> list[float]:
-        """Give, or with a weight of None remove, these edges. Returns the weights they replace."""
-        rows = [
-            {"truster": truster, "trustee": trustee, "weight": weight}
-            | {"trusterLot": lot(truster), "trusteeLot": lot(trustee)}
-            for truster, trustee, weight in edges
-        ]
-        before: list[float] = []
-        for part in parts(rows):
-            before += self.run("write/trust", edges=part)[0][0]
-        self._header["trust"] += sum(weight is not None for *_, weight in edges) - len(before)
+        Both ends must exist. Returns the properties of those that were there.
+        """
+        before = {}
+        for some in batches.cut(edges):
+            [[rows]] = self.run("write/edges", type=kind, end=EDGES[kind], rows=some)
+            before |= {(user, other): properties for user, other, properties in rows}
         return before
+
+    def set_trust(
+        self, edges: Sequence[tuple[str, str, float | None]], live: bool = True
+    ) -> list[float]:
+        """Give, or with a weight of None remove, these edges. Returns the weights they replace."""
+        mark = {"live": True} if live else {}
+        rows = [(*pair, None if one is None else {"weight": one} | mark) for *pair, one in edges]
+        before = self.set_edges("TRUSTS", rows)
+        linked = dict.fromkeys(user for *pair, one in edges if one is not None for user in pair)
+        for some in batches.cut(linked):
+            self.run("write/put_users", rows=[{"id": user, "lot": lot(user)} for user in some])
+        self._header["trust"] += sum(weight is not None for *_, weight in edges) - len(before)
+        return [edge["weight"] for edge in before.values()]
+
+    def add_members(self, groups: Mapping[str, Sequence[str]]) -> None:
+        """It creates the groups that are new."""
+        for some in batches.cut(groups):
+            self.run("write/put_groups", rows=[{"id": name} for name in some])
+        self.set_edges("MEMBER_OF", ((user, name, {}) for name in groups for user in groups[name]))
 
     def delete_user(self, user: str) -> tuple[int, int]:
         """Returns how many ratings and trust edges went with them."""
-        ratings = self.set_ratings([Rating(user, key, None) for key in self.ratings_of(user)])
-        [[trust]] = self.run("write/delete_user", user=user)
+        before = Rated.unpack([self._users[user]])
+        self._store_figures([user], before, figures.NOTHING)
+        [[trust]] = self.run("write/delete_users", users=[user])
+        del self._users[user]
+        self._set_forgotten(self.forgotten.adding(user))
         self._header["trust"] -= trust
         self._removed("users")
-        return len(ratings), trust
+        return len(before.value), trust
 
     def delete_item(self, key: int) -> int:
         """Returns how many ratings went with it."""
         [[raters]] = self.run("write/raters", key=key)
         self.set_ratings([Rating(user, key, None) for user in raters])
-        self.run("write/delete_item", key=key)
+        self.run("write/delete_items", keys=[key])
         self._removed("items")
         return len(raters)
 

@@ -1,6 +1,6 @@
 """Saved groups and their history, to and from the graph."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from grouprec_graph.core.errors import not_found
 from grouprec_graph.results import Evening, Group
@@ -16,7 +16,7 @@ def read_groups(graph: Neo4jGraph, names: Sequence[str] | None = None) -> list[G
         history = {at: Evening(item, title, time, {}) for at, item, title, time in sorted(choices)}
         for evening, user, served in sorted(attendances):
             history[evening].served[user] = served
-        groups.append(Group(name, sorted(members), list(history.values())))
+        groups.append(Group(name, sorted(set(members)), list(history.values())))
     return sorted(groups, key=lambda group: group.name)
 
 
@@ -24,11 +24,6 @@ def read_group(graph: Neo4jGraph, name: str) -> Group:
     if found := read_groups(graph, [name]):
         return found[0]
     raise not_found("group", name, graph.run("group_names")[0][0], graph.summary.where)
-
-
-def add_members(run: Run, groups: Mapping[str, Sequence[str]]) -> None:
-    rows = [{"name": name, "members": list(members)} for name, members in groups.items()]
-    run("write/add_members", groups=rows)
 
 
 def add_evenings(run: Run, group: str, evenings: Sequence[Evening]) -> None:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from grouprec_graph.core.contents import check_format
@@ -11,6 +11,10 @@ from grouprec_graph.core.errors import not_found, quoted
 from grouprec_graph.core.graph import Summary
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.store.neo4j.connection import Run
+
+
+class LeasedError(Exception):
+    """Another client is loading or refreshing the dataset."""
 
 
 @dataclass(frozen=True)
@@ -36,10 +40,16 @@ class Header:
         return cls(*(properties[name] for name in _FIELDS))
 
     @classmethod
-    def find(cls, run: Run, name: str, lock: bool = False) -> Header | None:
-        """With `lock`, it waits for other writers, and then for readers who asked for a pause."""
-        while (rows := run("lock" if lock else "header", dataset=name)) and rows[0].get("paused"):
+    def find(cls, run: Run, name: str, lock: bool = False, holder: int = -1) -> Header | None:
+        """With `lock`, it waits for other writers, and then for readers who asked for a pause.
+
+        Only the `holder` of a lease on the dataset may lock it while that lease lasts.
+        """
+        ask = partial(run, "lock", holder=holder) if lock else partial(run, "header")
+        while (rows := ask(dataset=name)) and rows[0].get("paused"):
             time.sleep(0.005)
+        if rows and rows[0].get("leased"):
+            raise LeasedError
         return cls.of(rows[0][0]) if rows and rows[0][0] else None
 
     @classmethod

@@ -1,137 +1,223 @@
-"""Loads, replacements and drops: one at a time in a database, and each all or nothing."""
+"""Changes to a whole dataset: one at a time for each dataset, and each all or nothing."""
 
-import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import Any, NamedTuple
 
-from neo4j.exceptions import ClientError
-
-from grouprec_graph.core.arrays import Floats
 from grouprec_graph.core.contents import FORMAT, Contents
-from grouprec_graph.core.errors import ConflictError, GroupRecError, UnavailableError, quoted
+from grouprec_graph.core.errors import ConflictError, GroupRecError, InputError, quoted
 from grouprec_graph.core.progress import Progress
-from grouprec_graph.store.neo4j.connection import Connection, Run, statement
-from grouprec_graph.store.neo4j.copying import read_contents
-from grouprec_graph.store.neo4j.generation import BATCH, Generation
+from grouprec_graph.core.scale import Scale
+from grouprec_graph.core.tables import Tables
+from grouprec_graph.store import merging
+from grouprec_graph.store.neo4j import additions, batches, schema, snapshot
+from grouprec_graph.store.neo4j.connection import Connection, Query, Run
+from grouprec_graph.store.neo4j.generation import Generation
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
 from grouprec_graph.store.neo4j.header import Header
+from grouprec_graph.store.neo4j.layout import Layout, with_text
+from grouprec_graph.store.neo4j.lease import Lease
+from grouprec_graph.store.neo4j.patch import Patch
+from grouprec_graph.store.neo4j.snapshot import Snapshot
+from grouprec_graph.store.neo4j.sweep import sweep
+
+
+class Loaded(NamedTuple):
+    header: Header
+    notes: str = ""  # what a load over a dataset changed, kept and passed over
+
+
+def _send(query: Query, run: Run) -> None:
+    run(query[0], **query[1])
 
 
 class Loader:
-    def __init__(self, connection: Connection, progress: Progress) -> None:
-        self._connection, self._progress = connection, progress
+    def __init__(self, connection: Connection, name: str, progress: Progress) -> None:
+        self._connection, self._name, self._progress = connection, name, progress
 
-    def load(self, name: str, contents: Contents, overwrite: bool, learn: bool = True) -> Header:
-        """With `learn`, the review dictionary is made anew instead of taken from the contents."""
-        self.check_name(name, overwrite)
-        generation = Generation(self._connection, *self._with_text(contents, learn))
-        with self._turn() as run:
-            self.check_name(name, overwrite)
-            return self._switch(run, name, generation)
+    def load(self, tables: Tables, overwrite: bool, yes: bool = True) -> Loaded:
+        """Without `yes`, it refuses to drop most of a dataset."""
+        with self._turn(overwrite) as lease:
+            if lease.header is None:
+                return Loaded(self._switch(lease, Layout(*self._learned(Contents(tables)))))
+            stored = self._read(lease)
+            wanted = self._allowed(stored, merging.replacing(stored.contents, tables), yes)
+            return self._replace(lease, stored, tables, *self._learned(wanted))
 
-    def check_name(self, name: str, overwrite: bool) -> None:
-        if Header.find(self._connection.read_latest, name) and not overwrite:
-            raise ConflictError(
-                f"Dataset {quoted(name)} exists. Use `load --append` to add to it, --replace to "
-                "discard it with its trust, groups and evenings, or --dataset for another name."
-            )
+    def restore(self, export: Callable[[], Contents], overwrite: bool, yes: bool) -> Loaded:
+        """The export is read once writers wait, so that none of their writes is replaced."""
+        with self._turn(overwrite) as lease:
+            contents, learn = export(), False
+            if lease.header:
+                stored, had = self._read(lease, text=False), contents.dictionary
+                contents = self._allowed(stored, merging.restoring(stored.contents, contents), yes)
+                learn = contents.dictionary != had
+            return Loaded(self._switch(lease, Layout(*with_text(contents, self._progress, learn))))
 
-    def rebuild(self, name: str, change: Callable[[Contents], Contents]) -> Header:
-        """Load a dataset over itself, changed and with a fresh dictionary. Writers wait."""
-        with self._turn() as run:
-            header = Header.read(run, name, lock=True)
-            with self._progress.task("Reading from Neo4j"):
-                contents = change(read_contents(Neo4jGraph(self._connection.read, header)))
-            generation = Generation(self._connection, *self._with_text(contents, learn=True))
-            return self._switch(run, name, generation)
+    def refresh(self, scale: Scale | None = None, strict: bool = True) -> Header:
+        """Derive everything anew from the edges. Unless `strict`, unsound ones are passed over."""
+        with self._turn(everywhere=False) as lease:
+            old = self._header(lease).summary.scale
+            new = scale or old
+            stored = self._read(lease, scale=Scale(min(old.low, new.low), max(old.high, new.high)))
+            contents = stored.sound() if strict else stored.contents
+            values = contents.tables.ratings.value
+            if len(values) and not new.low <= values.min() <= values.max() <= new.high:
+                held = Scale(values.min(), values.max())
+                raise InputError(f"The ratings run from {held}, which {new} does not cover.")
+            rescaled = replace(contents, tables=replace(contents.tables, scale=new))
+            layout = Layout(*self._learned(rescaled), stored.keys, stored.header.keys)
+            if (patch := Patch(stored, layout)).fits:
+                return self._apply(lease, layout, patch.queries(), rebuilt=True)
+            stored.sound()  # a new generation would lose the unsound edges
+            return self._switch(lease, layout)
 
-    def drop(self, name: str) -> Header:
-        Header.read(self._connection.read_latest, name)
-        with self._turn() as run:
-            header = Header.read(run, name, lock=True)
-            run("load/drop", dataset=name)
+    def tidy(self) -> None:
+        """Bring the dataset to the present format, and remove what its unfinished loads left."""
+        with self._turn(everywhere=False):
+            pass
+
+    def drop(self) -> Header:
+        Header.read(self._connection.read_latest, self._name)
+        schema.prepare(self._connection)
+        with Lease(self._connection, self._name, self._progress) as lease:
+            header = self._header(lease)
+            lease.commit(lambda run: None, lambda run: run("load/drop", dataset=self._name))
+            additions.move(lease)
+        sweep(self._connection, self._progress)
         return header
 
-    def sweep(self) -> None:
-        """Remove what unfinished loads left behind."""
-        self._prepare()
-        with self._locked():
-            pass
+    @contextmanager
+    def _turn(self, overwrite: bool = True, everywhere: bool = True) -> Iterator[Lease]:
+        """The lease, with a sweep before and after: of other datasets too, if `everywhere`."""
+        clear = partial(sweep, self._connection, self._progress, None if everywhere else self._name)
+        self._check_name(Header.find(self._connection.read_latest, self._name), overwrite)
+        schema.prepare(self._connection)
+        clear()
+        try:
+            with Lease(self._connection, self._name, self._progress) as lease:
+                self._check_name(lease.header, overwrite)
+                additions.move(lease)
+                if lease.header and lease.header.format < FORMAT:
+                    self._migrate(lease)
+                yield lease
+        except InputError:  # such as a server that is full
+            with suppress(GroupRecError):
+                clear()
+            raise
+        if everywhere:
+            with suppress(GroupRecError):  # the load is done, and the next sweeps what it leaves
+                clear()
+        else:
+            clear()
 
-    def _with_text(self, contents: Contents, learn: bool) -> tuple[Contents, Floats | None]:
-        tables = contents.tables
-        if not (tables.ratings.review if learn else contents.dictionary):
-            return replace(contents, dictionary=None), None
-        from grouprec_graph import reviews
-
-        if not learn:
-            return contents, reviews.Dictionary.from_bytes(contents.dictionary or b"").infer_all(
-                tables
+    def _check_name(self, header: Header | None, overwrite: bool) -> None:
+        if header and not overwrite:
+            raise ConflictError(
+                f"Dataset {quoted(self._name)} exists. Append to it, use `replace=True` to "
+                "replace its ratings, or give another name with `dataset=`."
             )
-        dictionary, inferred = reviews.learn_and_infer(tables, self._progress)
-        return replace(contents, dictionary=dictionary.to_bytes() if dictionary else None), inferred
 
-    def _switch(self, run: Run, name: str, generation: Generation) -> Header:
-        header = generation.write(self._progress)
-        return Header.of(run("load/switch", dataset=name, header=header)[0][0])
+    def _header(self, lease: Lease) -> Header:
+        return lease.header or Header.read(self._connection.read_latest, self._name)
 
-    @contextmanager
-    def _turn(self) -> Iterator[Run]:
-        """The transaction that holds the loaders' lock, with a sweep before it and one after.
+    def _read(self, lease: Lease, **how: Any) -> Snapshot:
+        with self._progress.task("Reading from Neo4j"):
+            return snapshot.read(Neo4jGraph(self._connection.read, self._header(lease)), **how)
 
-        Its holder knows that any generation without a dataset is a leftover. The switch happens in
-        this same transaction, so a loader that has lost the lock cannot switch.
-        """
-        self._prepare()
-        with self._locked() as run:
-            yield run
-        with suppress(GroupRecError), self._locked():  # the next load sweeps what this one leaves
-            pass
+    def _learned(self, contents: Contents) -> tuple[Contents, Any]:
+        return with_text(contents, self._progress, learn=True)
 
-    @contextmanager
-    def _locked(self) -> Iterator[Run]:
-        with self._connection.holding(keep=True) as run:
-            with self._progress.task("Waiting for any other load"):
-                run("load/take_lock", name="load")
-            self._sweep()
-            yield run
+    def _allowed(self, stored: Snapshot, wanted: Contents, yes: bool) -> Contents:
+        """The wanted contents, and the nodes that must stay for the operator's additions."""
+        old, new = stored.contents.tables, wanted.tables
+        if not yes and (losses := merging.losses(old, new)):
+            raise ConflictError(
+                f"This would drop most of dataset {quoted(self._name)}: {losses}. "
+                "Nothing was changed. Use `yes=True` if that is what you want."
+            )
+        going = [("RecUser", user) for user in stored.users.keys() - new.users]
+        going += [("RecItem", item) for item in stored.items.keys() - new.items]
+        going += [("RecGroup", group) for group in old.groups.keys() - new.groups]
+        stay = additions.bearers(self._connection.read, stored.header.generation, going)
+        return merging.including(
+            wanted, *([name for own, name in stay if own == label] for label in additions.LABELS)
+        )
 
-    def _write(self, name: str, **parameters: Any) -> list[Any]:
-        return self._connection.write(lambda run: run(name, **parameters))
+    def _replace(
+        self, lease: Lease, stored: Snapshot, loaded: Tables, wanted: Contents, inferred: Any
+    ) -> Loaded:
+        """In place if one transaction can hold the difference, else as a new generation."""
+        layout = Layout(wanted, inferred, stored.keys, stored.header.keys)
+        patch = Patch(stored, layout)
+        if stored.faults or len(stored.keys) < len(stored.items) or not patch.fits:
+            header = self._switch(lease, Layout(wanted, inferred))
+        elif patch.empty:
+            header = stored.header
+        else:
+            header = self._apply(lease, layout, patch.queries(), patch.rebuilds)
+        change, live = patch.ratings, wanted.tables.ratings.live
+        counts = {
+            "Kept ratings that were given live": 0 if live is None else int(live.sum()),
+            "Forgotten users left out": len(wanted.forgotten.among(loaded.users)),
+            "Unsound edges dropped": len(stored.faults),
+        }
+        notes = (
+            f" Ratings: {len(change.added):,} new, {len(change.changed):,} changed, "
+            f"{len(change.removed):,} removed."
+        )
+        return Loaded(header, notes + "".join(f" {a}: {b:,}." for a, b in counts.items() if b))
 
-    def _sweep(self) -> None:
-        for [generation] in self._write("load/doom", format=FORMAT):
-            step = partial(self._write, generation=generation, limit=BATCH)
-            with self._progress.task("Removing old data"):
-                after = ""
-                while after is not None:
-                    [[after]] = step("load/sweep_edges", after=after)
-                while step("load/sweep_nodes")[0][0]:
-                    pass
-                step("load/sweep_marker")
+    def _apply(
+        self, lease: Lease, layout: Layout, queries: Iterator[Query], rebuilt: bool
+    ) -> Header:
+        """Change the dataset in place. If it is `rebuilt`, copies in memory are read anew."""
+        old, marker = self._header(lease), layout.marker | {"dataset": self._name}
+        header = layout.header | {"revision": old.revision + 1}
+        header |= {"rebuilt": old.revision + 1} if rebuilt else {}
+        steps = [*queries, ("write/marker", {"marker": marker})]
 
-    def _prepare(self) -> None:
-        """Create the indexes that are missing, and wait until they can be used."""
-        text = statement("schema").partition("\n")[2]
-        wanted = {line.split()[2]: line for line in text.split(";")}
-        deadline = time.monotonic() + 120
-        while True:
-            states = {row[0]: row[1] for row in self._connection.read_latest("schema_ready")}
-            if all(states.get(name) == "ONLINE" for name in wanted):
-                break
-            if "FAILED" in states.values() or time.monotonic() > deadline:
-                raise UnavailableError(f"Neo4j's indexes did not come online: {states}.")
-            self._create([line for name, line in wanted.items() if name not in states])
-            time.sleep(0.05)
-        self._write("load/create_lock")
+        def work(run: Run) -> None:
+            for query in steps:
+                _send(query, partial(run, generation=old.generation, revision=old.revision + 1))
 
-    def _create(self, statements: list[str]) -> None:
-        with self._connection.session() as session:
-            try:
-                session.execute_write(lambda work: [work.run(one).consume() for one in statements])
-            except ClientError as error:
-                if "AlreadyExists" not in error.code:  # else another process was quicker
-                    raise
+        with self._progress.task("Writing to Neo4j"):
+            lease.commit(work, lambda run: run("write/header", dataset=self._name, header=header))
+        return self._header(lease)
+
+    def _switch(self, lease: Lease, layout: Layout) -> Header:
+        Generation(lease, layout).write(self._progress)
+        revision = lease.header.revision + 1 if lease.header else 1
+        header = layout.header | {"generation": lease.holder}
+        header |= {"revision": revision, "rebuilt": revision}
+        lease.commit(
+            lambda run: None, lambda run: run("load/switch", dataset=self._name, header=header)
+        )
+        try:
+            additions.move(lease)
+        except GroupRecError as error:
+            raise type(error)(
+                "The new data is stored, but anything that others had added to its nodes is "
+                f"still on the old ones. Run `grouprec-graph refresh` to finish: {error}"
+            ) from None
+        return self._header(lease)
+
+    def _migrate(self, lease: Lease) -> None:
+        """A refresh in place and in batches: an older format's readers ignore what it adds."""
+        stored = self._read(lease)
+        text = with_text(stored.contents, self._progress, learn=False)
+        layout = Layout(*text, stored.keys, stored.header.keys)
+        steps = list(Patch(stored, layout).queries())
+        if stored.header.learned:
+            some = batches.cut(
+                stored.users, lambda user: 200 * (stored.users[user]["ratings"] or 0)
+            )
+            steps += [("load/drop_inferred", {"users": users}) for users in some]
+        given = {"generation": stored.header.generation, "revision": stored.header.revision}
+        with self._progress.task(f"Upgrading the dataset to format {FORMAT}", len(steps)) as done:
+            for name, parameters in steps:
+                lease.write(partial(_send, (name, parameters | given)))
+                done(1)
+        self._apply(lease, layout, iter(()), rebuilt=True)

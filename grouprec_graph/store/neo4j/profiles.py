@@ -1,26 +1,29 @@
 """A user's ratings, packed into one property beside the edges.
 
 `profile` is 12 bytes a rating, sorted by item key: the key as a little-endian uint32, then the
-value as a float64. `inferred`, on users with reviews, is one float64 for each of those ratings.
+value as a float64. For each of those ratings, `times` has an int32 of minutes since 1970, on users
+with any time, and `inferred` a float64, on users with reviews.
 """
 
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grouprec_graph.core.arrays import Floats, Ints, offsets
 from grouprec_graph.core.graph import People
+from grouprec_graph.core.tables import NO_MINUTE
 from grouprec_graph.store.neo4j.errors import StaleError
 
 RATING = np.dtype([("key", "<u4"), ("value", "<f8")])
+MINUTE = np.dtype("<i4")
 INFERRED = np.dtype("<f8")
 
 
-def pack(keys: Ints | Sequence[int], values: Floats | Sequence[float]) -> bytes:
+def pack(keys: Ints, values: Floats) -> NDArray[np.void]:
     packed = np.empty(len(keys), RATING)
     packed["key"], packed["value"] = keys, values
-    return packed.tobytes()
+    return packed
 
 
 def unpack(ids: Sequence[str], profiles: Sequence[bytes], keys: int) -> People:
@@ -41,11 +44,8 @@ def inferred(profile: bytes, stored: bytes | None) -> Floats:
     return values.astype(np.float64)
 
 
-def properties(keys: Sequence[int], values: Floats, read: Floats) -> dict[str, Any]:
-    """What a user's node holds about these ratings, whose keys ascend."""
-    return {
-        "ratings": len(keys),
-        "mean": float(values.mean()) if len(keys) else None,
-        "profile": pack(keys, values),
-        "inferred": None if (read == values).all() else read.astype(INFERRED).tobytes(),
-    }
+def minutes(profile: bytes, stored: bytes | None) -> NDArray[np.int32]:
+    """When a user gave each rating, or NO_MINUTE."""
+    if stored:
+        return np.frombuffer(stored, MINUTE)
+    return np.full(len(profile) // RATING.itemsize, NO_MINUTE, np.int32)

@@ -1,3 +1,3 @@
 // The last step of a sweep.
 MATCH (marker:RecGeneration {generation: $generation})
-DELETE marker
+DETACH DELETE marker

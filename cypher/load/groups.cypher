@@ -1,0 +1,5 @@
+// A batch of new groups.
+UNWIND $rows AS row
+CREATE (group:RecGroup)
+SET group = row
+RETURN collect(elementId(group)) AS nodes
