@@ -249,6 +249,45 @@ class Change(Result):
 
 
 @dataclass
+class Imported(Change):
+    """What came of one person's export."""
+
+    ratings: int  # of its ratings, those that have a place in the catalog
+    seen: int  # likewise, of its items with no rating
+    added: int  # of those ratings, the new ones
+    matched: int  # its films or books that were found in the catalog
+    unmatched: list[str]  # the titles of the others
+    notes: list[str]
+
+
+@dataclass
+class NamedItem(Result):
+    item: str
+    title: str | None
+
+
+@dataclass
+class RatedItem(NamedItem):
+    rating: float
+    at: int | None  # milliseconds since 1970 UTC
+
+
+@dataclass
+class History(Result):
+    _rows = "items"
+    user: str
+    items: list[RatedItem]  # newest first
+    seen: list[NamedItem]  # with no rating
+
+
+@dataclass
+class Quiz(Result):
+    _rows = "items"
+    user: str
+    items: list[NamedItem]  # the best question first
+
+
+@dataclass
 class Verification(Result):
     """Whether a dataset's stored figures agree with its edges."""
 

@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING, Any, Self, overload
 import numpy as np
 
 from grouprec_graph.api import batches
-from grouprec_graph.api.writer import Id, Writer
+from grouprec_graph.api.histories import Histories
+from grouprec_graph.api.writer import Id
 from grouprec_graph.core import options, titles
 from grouprec_graph.core.arrays import numbers, ratio
 from grouprec_graph.core.errors import InputError, not_found, quoted
@@ -49,7 +50,7 @@ Groups = Mapping[Any, Iterable[Id]]  # members, by the name of their group
 FEW_GROUPS = 20  # up to this many are asked of Neo4j one by one; more are worth a copy
 
 
-class Recommender(Writer):
+class Recommender(Histories):
     """Answers for groups. Make one with `from_files`, `from_frames` or `connect`.
 
     Keyword options are the fields of `Options`. `group` names a saved group: `members` are then

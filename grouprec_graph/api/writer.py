@@ -185,8 +185,18 @@ class Writer:
         return self._writable.write(writes.unchoose, clean_id(group), options.name(item))
 
     def append(self, tables: Tables) -> Change:
-        """Add what one of the `readers` returned, in one transaction. New ids are created."""
-        return self._writable.append(Tables.given(tables))
+        """Add what one of the `readers` returned, in one transaction.
+
+        An item goes by its id, or else by a stored title. Other users and items are created.
+        """
+        from grouprec_graph.api.linking import link_tables
+        from grouprec_graph.store.neo4j.histories import catalog_for
+
+        stored, given = self._writable, Tables.given(tables)
+        linked, count = link_tables(given, stored.read(lambda graph: catalog_for(graph, given)))
+        change = stored.append(linked)
+        change.message += f" Matched by title: {count:,}." if count else ""
+        return change
 
     def refresh(self, *, scale: tuple[float, float] | None = None) -> Change:
         """Learn the review dictionary anew and rebuild every figure, on a new scale if given."""

@@ -5,7 +5,18 @@ from typing import Annotated
 
 import typer
 
-from grouprec_graph.cli import ask, data, demo, groups, load, private_db, research, serve, write
+from grouprec_graph.cli import (
+    ask,
+    data,
+    demo,
+    groups,
+    histories,
+    load,
+    private_db,
+    research,
+    serve,
+    write,
+)
 from grouprec_graph.cli.bundles import unbundled
 
 
@@ -62,6 +73,9 @@ _add(
         "evaluate": research.evaluate,
         "reproduce": research.reproduce,
         "analyze": research.analyze,
+        "import": histories.import_history,
+        "ratings": histories.ratings,
+        "quiz": histories.quiz,
         "rate": write.rate,
         "unrate": write.unrate,
         "seen": write.seen,
@@ -81,9 +95,15 @@ _add(
     },
 )
 _add_group(
-    "load", "Store data in Neo4j.", filmtrust=load.filmtrust, amazon=load.amazon, files=load.files
+    "load",
+    "Store data in Neo4j.",
+    movielens=load.movielens,
+    filmtrust=load.filmtrust,
+    amazon=load.amazon,
+    files=load.files,
 )
 _add_group("explain", "Say why, or why not.", item=ask.explain_item, neighbor=ask.explain_neighbor)
+_add_group("user", "Add a user. `forget` removes one.", add=histories.add_user)
 _add_group("item", "Add or remove an item.", add=write.add_item, remove=write.remove_item)
 _add_group(
     "group",

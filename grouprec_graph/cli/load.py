@@ -67,6 +67,21 @@ class Target(Stored):
             return changed(change, self.form)
 
 
+def movielens(
+    target: Target,
+    source: Annotated[
+        str,
+        Argument(
+            metavar="[NAME|PATH]", help="A release to download, such as 32m; a zip or folder."
+        ),
+    ] = "latest-small",
+) -> None:
+    """Load MovieLens (Harper and Konstan, 2015): a crowd for a film club to borrow."""
+    from grouprec_graph.readers import read_movielens
+
+    target.load("movielens", lambda _: read_movielens(source, Bars()), Reading())
+
+
 def filmtrust(
     target: Target,
     path: Annotated[

@@ -192,6 +192,9 @@ class Graph(Protocol):
     def raters(self, keys: Ints, also: Sequence[str] = ()) -> People:
         """Whoever rated one of these items, and `also`, each once and sorted by id."""
 
+    def crowd(self, count: int) -> People:
+        """A fixed sample of people who have ratings and are not HEAVY: the first by id."""
+
     def medians(self, keys: Ints) -> Floats:
         """The median rating of each item, or NaN."""
 

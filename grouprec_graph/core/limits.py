@@ -12,6 +12,7 @@ TITLE_CHARACTERS = 4_000
 REVIEW_CHARACTERS = 100_000
 GROUP_SIZE = 1_000
 LIST_LENGTH = 1_000
+QUIZ_LENGTH = 100
 NAMED_ITEMS = 10_000  # in `only`, `exclude` or one `predict`
 NEIGHBORS = 2_000
 CELLS = 20_000_000  # members × the items scored for one answer

@@ -57,7 +57,7 @@ def names_in(title: str) -> list[str]:
     >>> names_in("Good Film, The (Bon film, Le) (a.k.a. Fine) (1999)"), names_in("It (Saga, #2)")
     (['The Good Film', 'Fine', 'Le Bon film'], ['It'])
     """
-    main, others = _YEAR.sub("", title).strip() or title, []
+    main, others = " ".join(_YEAR.sub("", title).split()) or title, []
     while found := _REMARK.search(main):
         main = main[: found.start()]
         if "#" not in found[1]:

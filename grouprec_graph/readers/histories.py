@@ -21,6 +21,7 @@ from grouprec_graph.readers.headers import SITES, Kind, fold, listed, tiers
 from grouprec_graph.readers.sources import held, open_source, stem
 from grouprec_graph.readers.times import times
 
+_DAYS_TO_1970 = 25_569
 Cells = Mapping[str, str | None]  # a row's text, by role
 
 
@@ -150,6 +151,8 @@ def _rows(site: Site, batch: Batch, date_format: str | None) -> Iterator[Viewing
     at = np.full(count, NO_TIME)
     for role in [role for role in ("time", "added") if role in text]:
         given = times(Batch({"time": batch.columns[role]}, batch.place), date_format)
+        is_day = (given > 0) & (given < 10**8)  # a spreadsheet's day number, read as seconds
+        given[is_day] = given[is_day] * 86_400 - _DAYS_TO_1970 * 86_400_000
         at = np.where(at == NO_TIME, given, at)
     for place, (value, time) in enumerate(zip(values.tolist(), at.tolist(), strict=True)):
         row = {role: column[place] for role, column in text.items()}

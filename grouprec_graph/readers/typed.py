@@ -1,5 +1,6 @@
 """Reads tables whose columns have types, Parquet files and DataFrames, as batches."""
 
+import math
 import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
@@ -98,7 +99,7 @@ def from_values(values: Sequence[object], role: str, place: Callable[[int], str]
     """Python values of any mix of types, as the text that a file would hold."""
 
     def text(row: int, value: object) -> str | None:
-        if value is None:
+        if value is None or (isinstance(value, float) and math.isnan(value)):
             return None
         if isinstance(value, str):
             if not value.isascii() and _SURROGATE.search(value):

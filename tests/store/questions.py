@@ -60,6 +60,7 @@ def every_answer(graph, members, items):
         "popular": [by_id.items(graph.items(NO_KEYS, 4, keys[:1], one)) for one in tags],
         "passing": [sorted(map(by_id.id.get, graph.passing(keys, one).tolist())) for one in tags],
         "raters": by_id.people(graph.raters(keys, members[:1])),
+        "crowd": by_id.people(graph.crowd(7)),
         "medians": graph.medians(keys).tolist(),
         "pairs": [by_id.people(side) for side in graph.trusting_pairs(5)],
         "keys": sorted(graph.keys([*items, "no such item"])),

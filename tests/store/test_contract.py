@@ -110,6 +110,9 @@ def test_options(odd, options):
 def test_groups_and_titles(odd):
     assert len(odd.agree(lambda route: route.groups())) == 2
     assert odd.agree(lambda route: route.search("CAFE 190")).items
+    for user in USERS[:3]:
+        assert odd.agree(lambda route, user=user: route.quiz(user, 5)).items
+        odd.agree(lambda route, user=user: route.ratings(user))
     groups = {f"g{at}": USERS[at : at + 2] for at in range(22)}
     assert len(odd.agree(lambda route: list(route.recommend_groups(groups, 2, workers=1)))) == 22
 

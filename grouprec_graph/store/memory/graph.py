@@ -150,6 +150,10 @@ class MemoryGraph:
         heavy = people.counts > HEAVY
         return people.take((~heavy).nonzero()[0]) if heavy.any() else people
 
+    def crowd(self, count: int) -> People:
+        people = self._people(self._order.at_rank)
+        return people.take(np.flatnonzero((people.counts > 0) & (people.counts <= HEAVY))[:count])
+
     def medians(self, keys: Ints) -> Floats:
         raters, counts = self._raters, self._catalog.raters[keys]
         edges = raters.start, raters.stop, raters.columns[0], *self._everyone.rows

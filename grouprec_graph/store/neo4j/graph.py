@@ -115,6 +115,9 @@ class Neo4jGraph:
         by_id = sorted(range(len(ids)), key=ids.__getitem__)
         return self._people(ids, packed).take(np.array(by_id, np.int64))
 
+    def crowd(self, count: int) -> People:
+        return self._people(*self.run("crowd", count=count, heavy=HEAVY)[0])
+
     def medians(self, keys: Ints) -> Floats:
         medians = dict(self.run("medians", keys=keys.tolist())[0][0])
         return np.array([medians.get(key) for key in keys.tolist()], float)

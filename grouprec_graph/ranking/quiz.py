@@ -1,0 +1,73 @@
+"""Which items to ask someone about, so that few answers say much about their taste."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from grouprec_graph.core import titles
+from grouprec_graph.core.arrays import Floats, Ints, ranked
+from grouprec_graph.core.graph import Graph, Items, People
+from grouprec_graph.core.means import means
+from grouprec_graph.results import NamedItem
+
+CANDIDATES = 400  # the most approved items
+CROWD = 500  # the people whose ratings show what an answer says
+NEIGHBORS = 250  # those who are closest to someone with ratings, and join that crowd
+LUKEWARM = 0.3  # what a rating below its author's mean says, where one above says 1
+ACTIVITY = -0.25  # the exponent of a person's number of ratings in their weight
+
+
+def questions(
+    graph: Graph, user: str, count: int, seen: Sequence[str], skip: Sequence[str]
+) -> list[NamedItem]:
+    """`seen` has ids, and `skip` ids or titles."""
+    neighborhood = graph.neighborhood([user], NEIGHBORS)
+    unrated = [*graph.keys(seen).values(), *titles.resolve(graph, skip)]
+    done = np.concatenate([neighborhood.members.item, unrated]).astype(np.int64)
+    items = graph.items(np.empty(0, np.int64), CANDIDATES, done)
+    slots = items.slots(graph.summary.keys)
+    parts = [_rows(people, slots, items) for people in (graph.crowd(CROWD), neighborhood.others)]
+    answers, likes, weights = map(np.concatenate, zip(*parts, strict=True))
+    fame = ranked(items.approval / max(1, items.approval.max(initial=0)))
+    chosen = most_telling(_centered(answers, weights)[:, fame], _centered(likes, weights), count)
+    return [NamedItem(items.id[at], items.title[at]) for at in fame[chosen]]
+
+
+def _rows(people: People, slots: Ints, items: Items) -> tuple[Floats, Floats, Floats]:
+    """For those who have ratings: their answers about the items, their likes and their weight."""
+    people = people.take(np.flatnonzero(people.counts)).packed()
+    row, column = np.arange(len(people.key)).repeat(people.counts), slots[people.item]
+    is_liked = people.value >= means(people.rows)[row] - 1e-9
+    answers, likes = np.zeros((2, len(people.key), len(items.key)))
+    known = column >= 0
+    likes[row[known], column[known]] = is_liked[known]
+    answers[row[known], column[known]] = np.where(is_liked[known], 1, LUKEWARM)
+    return answers, likes, people.counts**ACTIVITY
+
+
+def _centered(matrix: Floats, weights: Floats) -> Floats:
+    mean = weights**2 @ matrix / max(weights @ weights, 1e-9)
+    return (matrix - mean) * weights[:, None]
+
+
+def most_telling(answers: Floats, likes: Floats, count: int) -> list[int]:
+    """Forward selection in a ridge regression of people's likes on their answers.
+
+    Each step takes the column that explains most of what the earlier ones leave. An item that few
+    know has little variance, and the ridge, which is the largest variance, holds it back. Of two
+    items that the same people like, the second adds little. Ties go to the earlier column.
+
+    >>> answers = np.array([[1.0, 1, 0], [-1, -1, 0], [0, 0, 0.95], [0, 0, -0.95]])
+    >>> most_telling(answers, answers[:, 1:], 2)
+    [0, 2]
+    """
+    gram, cross = answers.T @ answers, answers.T @ likes
+    ridge, chosen = gram.diagonal().max(initial=0) + 1e-9, list[int]()
+    for _ in range(min(count, len(gram))):
+        variance = gram.diagonal() + ridge
+        gain = ((cross**2).sum(axis=1) / variance).round(9)
+        gain[chosen] = -1
+        chosen.append(best := int(gain.argmax()))
+        step = gram[:, best] / variance[best]
+        gram, cross = gram - np.outer(step, gram[best]), cross - np.outer(step, cross[best])
+    return chosen
