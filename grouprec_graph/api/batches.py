@@ -12,7 +12,6 @@ from grouprec_graph.ranking.request import Request
 from grouprec_graph.results import Recommendation
 
 CHUNK = 50  # groups in one task
-MANY = 4_000  # groups that are worth other processes on any data
 
 
 def recommend_each(

@@ -3,6 +3,7 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Self, overload
 
@@ -36,6 +37,7 @@ from grouprec_graph.results import (
     Recommendation,
     Stats,
 )
+from grouprec_graph.store.memory import MemoryGraph
 from grouprec_graph.store.sources import InMemory, Source
 
 if TYPE_CHECKING:
@@ -227,9 +229,10 @@ class Recommender(Histories):
         starts = range(0, len(requests), batches.CHUNK)
         tasks = [(requests[at : at + batches.CHUNK], convert) for at in starts]
         graph = self._source.graph if isinstance(self._source, InMemory) else None
-        where: dict[str, Any] = {"graph": graph, "workers": workers, "scheduler": scheduler}
-        where |= {"name": self.dataset, "long": len(requests) >= batches.MANY}
-        done = parallel.stream(batches.recommend_each, tables, tasks, **where)
+        build = partial(MemoryGraph.of, tables, self.dataset)
+        done = parallel.stream(
+            batches.recommend_each, build, tasks, built=graph, workers=workers, scheduler=scheduler
+        )
         return chain.from_iterable(done)
 
     def predict(

@@ -43,11 +43,11 @@ def run[Answer](
     chunks = [asked[at : at + CHUNK] for at in range(0, len(asked), CHUNK)]
     answers = stream(
         partial(_ask_each, ask),
-        split.train,
+        partial(MemoryGraph.of, split.train),
         chunks,
         workers=options.workers,
         scheduler=options.scheduler,
-        graph=split.graph,
+        built=split.graph,
     )
     with closing(answers), progress.task("Judging groups", len(groups)) as advance:
         for answer, group, (_, items) in zip(

@@ -1,207 +1,151 @@
-"""Many tasks on one dataset: in this process, on the other cores too, or on a Dask cluster.
+"""Many tasks on the same data: in this process, on the other cores too, or on a Dask cluster."""
 
-Starting a worker waits until it has imported this module and read its data. So this module imports
-little, the data travels as bytes, and a thread does the waiting.
-"""
-
-from __future__ import annotations
-
-import concurrent.futures as futures
 import gc
 import os
 import pickle
 import signal
 import threading
 import time
-import uuid
 import warnings
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Callable, Generator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import cached_property, partial
 from importlib import import_module
-from operator import length_hint
-from typing import TYPE_CHECKING, Any, TypeVar
+from multiprocessing import resource_tracker
+from queue import SimpleQueue
+from typing import Any
 
 from grouprec_graph.core.errors import InputError, UnavailableError, missing_extra, quoted
 
-if TYPE_CHECKING:
-    from grouprec_graph.core.tables import Tables
-    from grouprec_graph.store.memory import MemoryGraph
-
-Task = TypeVar("Task")
-Answer = TypeVar("Answer")
-
-WORTH_WORKERS = 1.5  # seconds of work left; a worker needs about half of one to start
-QUEUED = 3  # tasks handed to each worker at a time
-AHEAD = 12  # for each worker, the tasks begun and not yet yielded
-WORKER_BYTES, RATING_BYTES, TEXT_BYTES = 250 * 2**20, 100, 5  # for itself, a rating, a character
+MANY_TASKS = 20  # fewer are done before a worker is up
+AHEAD = 32  # for each process, the tasks begun and not yet yielded
+WORKER_BYTES, GROWTH = 250 * 2**20, 6  # a worker's own memory, and its data's over their pickle
 CONNECT_SECONDS, WORKER_SECONDS = 3, 30  # the waits for a Dask scheduler, and for its first worker
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
-def stream[Task, Answer](
-    function: Callable[[MemoryGraph, Task], Answer],
-    tables: Tables,
-    tasks: Iterable[Task],
+def stream[Data, Task, Answer](
+    function: Callable[[Data, Task], Answer],
+    build: Callable[[], Data],
+    tasks: Sequence[Task],
     *,
-    name: str | None = None,
+    built: Data | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
-    graph: MemoryGraph | None = None,
-    long: bool = False,
 ) -> Generator[Answer]:
-    """Yield `function(graph, task)` for each task in order, reading few tasks ahead.
+    """Yield `function(build(), task)` for each task in order. Each process builds the data once.
 
-    `workers` counts this process. With None, every core is used that memory allows: at once for a
-    `long` job, else when the pace shows that it pays, which is sooner where `tasks` has a length.
-    `graph` saves building one from `tables` here.
-    `function` must be importable, and tasks and answers picklable.
+    `built` saves building it here, and may be read from another thread. `workers` counts this
+    process; with None, a job of many tasks takes every core that memory allows.
+    Everything else must be picklable.
     """
     if workers is not None and (type(workers) is not int or workers < 1):
-        raise InputError(f"--workers needs a whole number from 1 up, not {workers!r:.40}.")
-    dataset = _Dataset(tables, name)
+        raise InputError(f"`workers=` needs a whole number from 1 up, not {workers!r:.40}.")
     if scheduler is None:
-        return _locally(function, dataset, graph, iter(tasks), workers, long)
+        return _locally(_Job(function, build), built, tasks, workers)
     if workers is not None:
-        raise InputError("Give --workers or --scheduler, not both: a cluster has its own workers.")
-    return _on_dask(function, dataset, iter(tasks), scheduler)
+        raise InputError("Give `workers=` or `scheduler=`, not both: a cluster has its own.")
+    return _on_dask(_Job(function, build), tasks, scheduler)
 
 
-class _Dataset:
-    """Travels as tables, and builds its graph once wherever it arrives."""
+class _Job[Data, Task, Answer]:
+    """Travels without its data, which it builds once wherever it arrives."""
 
-    def __init__(self, tables: Tables, name: str | None) -> None:
-        self.tables, self.name = tables, name
+    def __init__(self, function: Callable[[Data, Task], Answer], build: Callable[[], Data]) -> None:
+        self.function, self.build = function, build
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Dataset, (self.tables, self.name)
+        return _Job, (self.function, self.build)
 
     @cached_property
-    def graph(self) -> MemoryGraph:
-        from grouprec_graph.store.memory import MemoryGraph
+    def data(self) -> Data:
+        return self.build()
 
-        return MemoryGraph.of(self.tables, self.name)
-
-
-def _locally[Task, Answer](
-    function: Callable[[MemoryGraph, Task], Answer],
-    dataset: _Dataset,
-    graph: MemoryGraph | None,
-    tasks: Iterator[Task],
-    workers: int | None,
-    long: bool,
-) -> Generator[Answer]:
-    graph = graph or dataset.graph
-    if workers is None and not long:
-        spent = 0.0
-        for done, task in enumerate(tasks):
-            began = time.perf_counter()
-            answer = function(graph, task)
-            if done:  # the first task also loads the compiled loops, so it sets no pace
-                spent += time.perf_counter() - began
-            yield answer
-            if done and spent / done * length_hint(tasks, done) > WORTH_WORKERS:
-                break
-        else:
-            return
-    if others := workers - 1 if workers else _room(dataset.tables):
-        yield from _with_workers(function, dataset, graph, tasks, others)
-    else:
-        yield from (function(graph, task) for task in tasks)
+    def do(self, task: Task) -> Answer:
+        return self.function(self.data, task)
 
 
-def _room(tables: Tables) -> int:
-    """How many workers the other cores can run, and the free memory can hold."""
-    import psutil
-    from loky import cpu_count
-
-    text = sum(map(len, filter(None, tables.ratings.review or ())))
-    each = WORKER_BYTES + RATING_BYTES * len(tables.ratings) + TEXT_BYTES * text
-    return int(min(cpu_count() - 1, psutil.virtual_memory().available // each))
+type _AnyJob = _Job[Any, Any, Any]
 
 
-def _with_workers[Task, Answer](
-    function: Callable[[MemoryGraph, Task], Answer],
-    dataset: _Dataset,
-    graph: MemoryGraph,
-    tasks: Iterator[Task],
-    others: int,
-) -> Generator[Answer]:
-    """Each task goes to a worker that is up and has room, or else is done here."""
-    begun: deque[futures.Future[Answer]] = deque()
-    with _pool(dataset, others, begun) as (pool, is_up):
-        for task in tasks:
-            if is_up() and sum(not one.done() for one in begun) < QUEUED * others:
-                begun.append(pool.submit(_in_worker, function, task))
-            else:
-                here: futures.Future[Answer] = futures.Future()
-                try:
-                    here.set_result(function(graph, task))
-                except Exception as error:  # raised in its turn, after the answers before it
-                    here.set_exception(error)
-                begun.append(here)
-            while begun and (begun[0].done() or len(begun) >= AHEAD * (others + 1)):
-                yield begun.popleft().result()
-        while begun:
-            yield begun.popleft().result()
-
-
-@contextmanager
-def _pool(
-    dataset: _Dataset, size: int, begun: Iterable[futures.Future[Any]]
-) -> Iterator[tuple[Any, Callable[[], bool]]]:
-    """Worker processes, and a test of whether one is up. Loky never reruns `__main__`."""
+def _locally(job: _AnyJob, built: Any, tasks: Sequence[Any], workers: int | None) -> Generator[Any]:
+    if built is not None:
+        job.data = built
+    if len(tasks) < 2 or workers == 1 or (workers is None and len(tasks) < MANY_TASKS):
+        yield from map(job.do, tasks)
+        return
+    import cloudpickle
     import loky
+    import psutil
 
-    one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
+    pickled = cloudpickle.dumps(job)  # as bytes, so that no start waits for the worker's imports
+    room = psutil.virtual_memory().available // (WORKER_BYTES + GROWTH * len(pickled))
+    if others := workers - 1 if workers else min(loky.cpu_count() - 1, room):
+        yield from _with_workers(job, pickled, tasks, others)
+    else:
+        yield from map(job.do, tasks)
+
+
+def _with_workers(
+    job: _AnyJob, pickled: bytes, tasks: Sequence[Any], others: int
+) -> Generator[Any]:
+    """Each task goes to whoever is free first: this process, or a worker once one is up."""
+    import loky  # unlike the standard library's workers, its own never rerun `__main__`
+
+    free: SimpleQueue[Callable[[Any], Any]] = SimpleQueue()
+    free.put(job.do)
+    places = 2 * others  # so that a worker finds its next task waiting
+
+    def elsewhere(task: Any) -> Any:
+        return pool.submit(_in_worker, task).result()
+
+    def offer_places(_: object) -> None:
+        for _ in range(places):
+            free.put(elsewhere)
+
+    def anywhere(task: Any) -> Any:
+        do = free.get()
+        try:
+            return do(task)
+        finally:
+            free.put(do)
+
     pool = loky.ProcessPoolExecutor(
-        size,
-        initializer=_start_worker,
-        initargs=(pickle.dumps(dataset), os.getpid()),
-        env=one_thread,
+        others, initializer=_start_worker, initargs=(pickled, os.getpid()), env=_ONE_THREAD
     )
-
-    def start() -> Any:
-        with _interrupts_held():
-            return pool.submit(os.getpid)
-
+    threads = ThreadPoolExecutor(1 + places, initializer=_hold_interrupts)
     try:
-        with futures.ThreadPoolExecutor(1) as starter:
-            starting = starter.submit(start)
-            yield pool, lambda: starting.done() and starting.result().done()
+        threads.submit(lambda: pool.submit(os.getpid).add_done_callback(offer_places))
+        yield job.do(tasks[0])  # alone, so that only one process compiles, and Ctrl-C can stop it
+        yield from threads.map(anywhere, tasks[1:], buffersize=AHEAD * (others + 1))
     except loky.BrokenProcessPool as error:
         raise UnavailableError(
-            "A worker process died, perhaps for lack of memory. Try again with --workers 1."
+            "A worker process died, perhaps for lack of memory. Try again with `workers=1`."
         ) from error
     finally:
-        # Loky prints a traceback if it is stopped before it has picked up every task.
-        while not all(one.running() or one.done() for one in begun):
-            time.sleep(0.001)
+        threads.shutdown(cancel_futures=True)
         pool.shutdown(kill_workers=True)
 
 
-@contextmanager
-def _interrupts_held() -> Iterator[None]:
-    """Processes started here never see Ctrl-C, so none prints a traceback while it imports."""
-    with ExitStack() as stack:
-        if hasattr(signal, "pthread_sigmask"):
-            from multiprocessing import resource_tracker
-
-            resource_tracker.ensure_running()  # starting it later would lift the mask
-            before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-            stack.callback(signal.pthread_sigmask, signal.SIG_SETMASK, before)
-        yield
+def _hold_interrupts() -> None:
+    """Workers that this thread starts never see Ctrl-C, so none prints a traceback."""
+    if os.name == "posix":
+        resource_tracker.ensure_running()  # starting it later would lift the mask
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
 
 
-_worker_graph: MemoryGraph
+_worker_job: _AnyJob
 
 
-def _start_worker(dataset: bytes, parent: int) -> None:
-    global _worker_graph
+def _start_worker(pickled: bytes, parent: int) -> None:
+    global _worker_job
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
     gc.set_threshold(100_000)
-    _worker_graph = pickle.loads(dataset).graph
+    _worker_job = pickle.loads(pickled)
+    _worker_job.data = _worker_job.build()
 
 
 def _end_with(parent: int) -> None:
@@ -211,49 +155,15 @@ def _end_with(parent: int) -> None:
     os._exit(1)
 
 
-def _in_worker[Task, Answer](function: Callable[[MemoryGraph, Task], Answer], task: Task) -> Answer:
-    return function(_worker_graph, task)
+def _in_worker(task: Any) -> Any:
+    return _worker_job.do(task)
 
 
-def _on_dask[Task, Answer](
-    function: Callable[[MemoryGraph, Task], Answer],
-    dataset: _Dataset,
-    tasks: Iterator[Task],
-    scheduler: str,
-) -> Generator[Answer]:
-    begun: deque[Any] = deque()
-    with _client(scheduler) as client:
-        # Values go inside `partial`, where Dask neither searches nor rebuilds them. As a task,
-        # unlike scattered data, the dataset outlives the death of any worker.
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            shared = client.submit(partial(_Dataset, dataset.tables, dataset.name), key=_key())
-        room = AHEAD * max(sum(client.nthreads().values()), 1)
-        for task in tasks:
-            begun.append(client.submit(partial(_on_cluster, function, task), shared, key=_key()))
-            while begun and (begun[0].done() or len(begun) >= room):
-                yield begun.popleft().result()
-        while begun:
-            yield begun.popleft().result()
-
-
-def _key() -> str:
-    return f"grouprec-graph-{uuid.uuid4().hex}"
-
-
-def _on_cluster[Task, Answer](
-    function: Callable[[MemoryGraph, Task], Answer], task: Task, dataset: _Dataset
-) -> Answer:
-    return function(dataset.graph, task)
-
-
-@contextmanager
-def _client(scheduler: str) -> Iterator[Any]:
-    """A connection to a Dask cluster that has a worker."""
+def _on_dask(job: _AnyJob, tasks: Sequence[Any], scheduler: str) -> Generator[Any]:
     try:
         dask = import_module("distributed")
     except ImportError:
-        raise missing_extra("dask", "--scheduler") from None
+        raise missing_extra("dask", "`scheduler=`") from None
     where = f"the Dask scheduler at {quoted(scheduler)}"
     try:
         client = dask.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
@@ -266,7 +176,14 @@ def _client(scheduler: str) -> Iterator[Any]:
             client.wait_for_workers(1, timeout=WORKER_SECONDS)
         except TimeoutError as error:
             raise UnavailableError(f"No worker has joined {where}. Start one.") from error
+        submit = partial(client.submit, pure=False)
         try:
-            yield client
+            # Values go inside `partial`, where Dask neither searches nor rebuilds them. As a task,
+            # unlike scattered data, the job outlives the death of any worker.
+            with warnings.catch_warnings(action="ignore", category=UserWarning):  # of its size
+                shared = submit(partial(_Job, job.function, job.build))
+            begun = deque(submit(partial(_Job.do, task=task), shared) for task in tasks)
+            while begun:
+                yield begun.popleft().result()
         except (dask.KilledWorker, dask.CancelledError, OSError) as error:
             raise UnavailableError(f"Lost {where}, or its workers. See their logs.") from error

@@ -58,18 +58,18 @@ def test_a_cluster_and_local_workers_give_the_results_of_one_process(cluster):
 @pytest.mark.parametrize("victim", [0, 1])
 def test_a_worker_killed_midway_changes_nothing(cluster, victim):
     address, _, workers = cluster
-    answers = stream(tasks.slowly, TABLES, range(120), name="club", scheduler=address)
+    answers = stream(tasks.slowly, tasks.build, range(120), scheduler=address)
     found = [next(answers) for _ in range(40)]
     assert {pid for _, pid in found} == {worker.pid for worker in workers}
     workers[victim].kill()
     found += answers
-    alone = stream(tasks.describe, TABLES, range(120), name="club", workers=1)
+    alone = stream(tasks.describe, tasks.build, range(120), workers=1)
     assert [answer for answer, _ in found] == list(alone)
 
 
 def test_a_scheduler_killed_midway_is_an_error(cluster):
     address, scheduler, _ = cluster
-    answers = stream(tasks.slowly, TABLES, range(500), scheduler=address)
+    answers = stream(tasks.slowly, tasks.build, range(500), scheduler=address)
     next(answers)
     scheduler.kill()
     with pytest.raises(UnavailableError, match="Lost the Dask scheduler"):

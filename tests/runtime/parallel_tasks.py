@@ -3,39 +3,41 @@
 import os
 import time
 
-import numpy as np
-
 from grouprec_graph.core.errors import NotFoundError
-from grouprec_graph.core.scale import Scale
-from grouprec_graph.core.tables import Ratings, Tables
 
 
-def tables():
-    pairs = np.array([[0, 0, 1], [0, 1, 1]], np.int32)
-    return Tables(["a", "b"], ["x", "y"], Ratings(*pairs, np.array([1.0, 2.0, 4.0])), Scale(1, 5))
+def build():
+    return ["the data"]
 
 
-def describe(graph, task):
-    return task, graph.summary.name, graph.summary.total
+def describe(data, task):
+    return task, *data
 
 
-def whereabouts(graph, task):
+def whereabouts(data, task):
     time.sleep(0.02)
-    return task, os.getpid(), id(graph)
+    return task, os.getpid(), id(data)
 
 
-def fail_elsewhere(graph, home):
+def fail_elsewhere(data, home):
     time.sleep(0.02)
     if os.getpid() != home:
         raise NotFoundError('No user "x".')
 
 
-def die_elsewhere(graph, home):
+def die_elsewhere(data, home):
     time.sleep(0.02)
     if os.getpid() != home:
         os._exit(1)
 
 
-def slowly(graph, task):
+def slowly(data, task):
     time.sleep(0.05)
-    return describe(graph, task), os.getpid()
+    return describe(data, task), os.getpid()
+
+
+def note(folder, task):
+    (folder / str(task)).touch()
+    if task == 40:
+        raise NotFoundError("No task 40.")
+    return task
