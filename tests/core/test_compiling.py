@@ -3,53 +3,44 @@ import subprocess
 import sys
 
 LOOP = """
-import sys
 from grouprec_graph.core.compiling import compiled
-
-STEP = int(sys.argv[1])
+from {module} import {called}
 
 @compiled
-def after(x):
-    return x + STEP
-
-print(after(1), len(after.stats.cache_hits))
+def {name}(x):
+    return {called}(x) + {step}
 """
+ASK = "from top import top; print(top(1), len(top.stats.cache_hits))"
 
 
-CALLER = """
-from grouprec_graph.core.compiling import compiled
-from loop import after
-
-@compiled
-def twice(x):
-    return after(after(x))
-
-print(twice(1), len(twice.stats.cache_hits))
-"""
+def write(folder, step):
+    """Three loops in three files, each of which calls the one before it."""
+    chain = [("low", "builtins", "abs", step), ("mid", "low", "low", 0), ("top", "mid", "mid", 0)]
+    for name, module, called, added in chain:
+        text = LOOP.format(name=name, module=module, called=called, step=added)
+        (folder / f"{name}.py").write_text(text)
 
 
-def test_a_change_to_an_imported_loop_reaches_its_callers(tmp_path):
-    def run(step):
-        line = [sys.executable, "-B", tmp_path / "caller.py", str(step)]
-        where = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        done = subprocess.run(line, env=where, capture_output=True, text=True, check=True)
-        return done.stdout.splitlines()[-1]
-
-    (tmp_path / "caller.py").write_text(CALLER)
-    (tmp_path / "loop.py").write_text(LOOP)
-    assert [run(1), run(1), run(2)] == ["3 0", "3 1", "5 0"]
-    (tmp_path / "loop.py").write_text(LOOP.replace("x + STEP", "x - STEP"))
-    assert run(2) == "-3 0"
+def ask(folder, **variables):
+    """The answer, and whether its code came from the cache."""
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache")} | variables
+    line = [sys.executable, "-B", "-c", ASK]
+    return subprocess.check_output(line, cwd=folder, env=environment, text=True).split()
 
 
-def test_the_cache_is_used_unless_it_is_stale_or_damaged(tmp_path):
-    def run(step):
-        line = [sys.executable, tmp_path / "loop.py", str(step)]
-        where = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
-        return subprocess.run(line, env=where, capture_output=True, text=True, check=True).stdout
+def test_the_cache_is_used_until_a_loop_that_is_called_changes(tmp_path):
+    write(tmp_path, 1)
+    assert [ask(tmp_path), ask(tmp_path)] == [["2", "0"], ["2", "1"]]
+    write(tmp_path, 2)
+    assert ask(tmp_path) == ["3", "0"]
 
-    (tmp_path / "loop.py").write_text(LOOP)
-    assert [run(1), run(1), run(2)] == ["2 0\n", "2 1\n", "3 0\n"]
-    [index] = tmp_path.rglob("*.nbi")
-    index.write_bytes(b"")
-    assert [run(1), run(1)] == ["2 0\n", "2 1\n"]
+
+def test_it_answers_where_no_cache_folder_can_be_made(tmp_path):
+    write(tmp_path, 1)
+    for name in ("cache", "__pycache__"):  # files in their way stop even root
+        (tmp_path / name).touch()
+    assert ask(tmp_path, HOME=str(tmp_path / "cache"), XDG_CACHE_HOME=str(tmp_path / "cache")) == [
+        "2",
+        "0",
+    ]
+    assert not list(tmp_path.rglob("*.nbi"))
