@@ -58,6 +58,12 @@ def neo4j_address(request, tmp_path_factory):
 
 
 def _choose_server(cleanup, tmp_path_factory):
+    if os.environ.get("GROUPREC_GRAPH_TEST_NEO4J_5") == "1":
+        from tests.runtime.local_db import neo4j_5
+
+        server = LocalServer(tmp_path_factory.mktemp("neo4j"))
+        cleanup.callback(server.stop)
+        return neo4j_5.start(server)[0], f"a private server ({neo4j_5.VERSION})"
     if _containers_required():
         return _start_container(cleanup), f"testcontainers ({IMAGE})"
     if uri := os.environ.get("GROUPREC_GRAPH_TEST_URI"):

@@ -1,5 +1,6 @@
 """The server's process: starting it detached, recognizing it later, and ending it."""
 
+import re
 import subprocess
 import sys
 import threading
@@ -83,6 +84,15 @@ def _serves(process: psutil.Process, layout: Layout) -> bool:
         return process.cmdline()[-len(expected) :] == expected
     except psutil.Error:
         return False
+
+
+def version(process: psutil.Process) -> str | None:
+    """The release that a server runs, which is an earlier one if it has outlived an upgrade."""
+    with suppress(psutil.Error):
+        for argument in process.cmdline():
+            if jars := re.search(r"neo4j-([\d.]+).\*$", argument):
+                return jars[1]
+    return None
 
 
 def is_alive(process: psutil.Process) -> bool:

@@ -58,7 +58,7 @@ class LocalServer:
                 uri=self._uri() if server else None,
                 pid=server.pid if server else None,
                 home=self.home,
-                version=jars.VERSION,
+                version=(server and process.version(server)) or jars.VERSION,
                 password_file=self._layout.password,
             )
 

@@ -31,8 +31,8 @@ def query(address, cypher):
         return session.run(cypher).value()
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 120
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
     while not (result := condition()):
         if time.monotonic() > deadline:
             raise TimeoutError("the condition never held")

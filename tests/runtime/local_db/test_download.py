@@ -113,6 +113,13 @@ def test_a_mirror_that_is_no_url_is_not_blamed_on_a_checksum(mirror, monkeypatch
         prepare()
 
 
+def test_a_home_with_data_fetches_a_new_release_for_any_command(mirror, tmp_path):
+    (tmp_path / "home" / "neo4j" / "data").mkdir(parents=True)
+    (mirror / SERVED["org.example:core:1.0"]).unlink()
+    with pytest.raises(UnavailableError, match="Cannot download Neo4j"):
+        LocalServer(tmp_path / "home").start(download=False)
+
+
 def test_a_command_that_may_not_download_says_what_to_run(mirror, tmp_path):
     with pytest.raises(UnavailableError, match=r"demo.*load.*db start.*NEO4J_URI.*--ratings"):
         LocalServer(tmp_path / "home").start(download=False)
