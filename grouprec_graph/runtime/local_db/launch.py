@@ -1,5 +1,6 @@
 """Bringing a server up from whatever the last command left. The caller holds the home's lock."""
 
+import json
 import os
 import re
 import secrets
@@ -118,8 +119,20 @@ def telling_line(log: str) -> str:
     'b.Full: No space'
     >>> telling_line("INFO Starting...\n12:00 ERROR Bad setting\nINFO Stopped.")
     'Bad setting'
+    >>> telling_line(r'{"level": "ERROR", "message": "No", "stacktrace": "a\nCaused by: b.Torn"}')
+    'b.Torn'
     """
+    log = "\n".join(map(_as_text, log.splitlines()))
     causes = re.findall(r"^Caused by: (.+)", log, re.MULTILINE)
     errors = re.findall(r'\b(?:ERROR|Error:|Exception in thread "main") +(.+)', log)
     lines: list[str] = causes[-1:] or errors or log.splitlines()[-1:] or ["it logged nothing"]
     return lines[0].strip()[:300]
+
+
+def _as_text(line: str) -> str:
+    """The debug log has a JSON object on each line, and the console's is plain."""
+    try:
+        entry = json.loads(line)
+        return f"{entry['level']} {entry['message']}\n{entry.get('stacktrace', '')}".strip()
+    except ValueError, TypeError, KeyError:
+        return line

@@ -113,7 +113,9 @@ def test_a_lost_password_or_a_damaged_store_is_reported_and_the_data_is_kept(pri
     store = layout.data / "databases" / "neo4j" / "neostore"
     intact = store.read_bytes()
     store.write_bytes(b"x" * len(intact))
-    with pytest.raises(UnavailableError, match=r"cannot open its database.*debug\.log"):
+    with pytest.raises(
+        UnavailableError, match=r"cannot open its database: [\w.]+Exception.*debug\.log"
+    ):
         private_server.start(download=False)
     assert not private_server.status().running
 
