@@ -39,6 +39,11 @@ class LocalServer:
         with _file_errors():
             if not process.recorded(self._layout):
                 self._bring_up(download, progress)
+            return self.address()
+
+    def address(self) -> Address:
+        """Where the server listens if it runs. This starts nothing."""
+        with _file_errors():
             return Address(self._uri(), password=self._password(), database="neo4j")
 
     def stop(self) -> bool:
