@@ -41,7 +41,7 @@ def _nodes(run: Run, generation: int, names: Iterable[Name]) -> Iterator[list[_N
 def _find(run: Run, generation: int, names: Iterable[Name]) -> Iterator[Any]:
     given = {"generation": generation, "ours": _OURS, "starts": _STARTS, "ends": _ENDS}
     for nodes in _nodes(run, generation, names):
-        yield from run("additions/find", nodes=nodes, **given)
+        yield from run("additions/find", nodes=list(map(list, nodes)), **given)
 
 
 def bearers(run: Run, generation: int, names: Iterable[Name]) -> set[Name]:
