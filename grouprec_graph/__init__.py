@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from grouprec_graph.core.errors import (
     ConflictError,
+    ForbiddenError,
     GroupRecError,
     InputError,
     LimitError,
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 __all__ = [
     "ConflictError",
     "Database",
+    "ForbiddenError",
     "GroupRecError",
     "InputError",
     "LimitError",

@@ -199,6 +199,36 @@ class Matches(Result):
 
 
 @dataclass
+class NamedItem(Result):
+    item: str
+    title: str | None
+
+
+@dataclass
+class Membership(Result):
+    name: str
+    members: list[str]
+    invited: list[str]  # they have not joined yet
+
+
+@dataclass
+class Account(Result):
+    """What is kept about one user, apart from their ratings. Trust is given as weights by user."""
+
+    user: str
+    has_token: bool
+    trusts: dict[str, float]
+    trusted_by: dict[str, float]
+    asked: dict[str, float]  # whom they have asked to trust
+    asked_by: dict[str, float]  # who waits for their answer
+    groups: list[Membership]
+    invitations: list[Membership]  # the groups that they may join
+    avoided_tags: list[str]
+    avoided_items: list[NamedItem]
+    seen: list[NamedItem]
+
+
+@dataclass
 class Stats(Result):
     dataset: str | None
     users: int
@@ -261,12 +291,6 @@ class Imported(Change):
 
 
 @dataclass
-class NamedItem(Result):
-    item: str
-    title: str | None
-
-
-@dataclass
 class RatedItem(NamedItem):
     rating: float
     at: int | None  # milliseconds since 1970 UTC
@@ -297,3 +321,10 @@ class Verification(Result):
     ok: bool
     count: int  # of problems
     problems: list[str]  # the first hundred
+
+
+@dataclass
+class Invitation(Change):
+    user: str
+    token: str  # shown only this once
+    link: str

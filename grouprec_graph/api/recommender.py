@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, overload
 import numpy as np
 
 from grouprec_graph.api import batches
+from grouprec_graph.api.accounts import Accounts
 from grouprec_graph.api.histories import Histories
 from grouprec_graph.api.writer import Id
 from grouprec_graph.core import options, titles
@@ -52,7 +53,7 @@ Groups = Mapping[Any, Iterable[Id]]  # members, by the name of their group
 FEW_GROUPS = 20  # up to this many are asked of Neo4j one by one; more are worth a copy
 
 
-class Recommender(Histories):
+class Recommender(Histories, Accounts):
     """Answers for groups. Make one with `from_files`, `from_frames` or `connect`.
 
     Keyword options are the fields of `Options`. `group` names a saved group: `members` are then
@@ -147,6 +148,10 @@ class Recommender(Histories):
         """
         if self._stored:
             self._stored.ping(write)
+
+    def lag(self) -> int:
+        """How many writes the copy of an `in_memory` connection has yet to take."""
+        return self._replica.lag() if self._replica else 0
 
     def _read[T](self, question: Callable[[Graph], T], chosen: Options | None = None) -> T:
         if self._replica and not (chosen and METHODS[chosen.method].needs_text):

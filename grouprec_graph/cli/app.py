@@ -70,6 +70,8 @@ _add(
         "search": ask.search,
         "stats": ask.stats,
         "serve": serve.serve,
+        "invite": serve.invite,
+        "revoke": serve.revoke,
         "evaluate": research.evaluate,
         "reproduce": research.reproduce,
         "analyze": research.analyze,

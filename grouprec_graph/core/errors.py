@@ -21,6 +21,10 @@ class NotFoundError(GroupRecError):
     """A user, item, group or dataset does not exist."""
 
 
+class ForbiddenError(GroupRecError):
+    """A member or an app lacks the right to this."""
+
+
 class ConflictError(GroupRecError):
     """The request clashes with what is stored, or with another writer."""
 

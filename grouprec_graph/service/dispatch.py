@@ -1,42 +1,63 @@
 """Runs the library's calls off the event loop, and gives up on them when Neo4j stops answering.
 
+Each kind of call has threads and a bounded queue of its own, so that no kind holds up another.
+
 Slow work is no sign of a hang: a call may be long, or wait its turn. So a call that keeps us
 waiting leads to a ping on another connection, and a failed ping ends the wait.
 """
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import math
+import time
+from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
+from contextlib import contextmanager, nullcontext
 
 from grouprec_graph.api.recommender import Recommender
 from grouprec_graph.core.errors import UnavailableError
+from grouprec_graph.service.capacity import Capacity
+from grouprec_graph.service.failures import BusyError
 
-T = TypeVar("T")
-Call = Callable[[Recommender], bytes]
+type Call[T] = Callable[[Recommender], T]
 
 PATIENCE = 0.5  # seconds of waiting for a call, between pings
 PING_SECONDS = 2.5
 FULL_ROUND = 64  # with this many questions waiting, a round begins at once
 READ_SECONDS = 60.0  # the longest wait for an answer, even while Neo4j answers pings
+COMMIT_SECONDS = 1.0  # how long a health check's commit vouches for the disk
+
+
+class _Pool(ThreadPoolExecutor):
+    """`places` counts the calls that run and those that wait."""
+
+    def __init__(self, threads: int, places: int, what: str) -> None:
+        super().__init__(threads, what)
+        self.place = Capacity(places, what, BusyError).place
 
 
 class Dispatcher:
     def __init__(self, recommender: Recommender) -> None:
         self._recommender = recommender
-        self._copy = ThreadPoolExecutor(1, "copy")  # the copy serves one question at a time
-        self._reads = ThreadPoolExecutor(4, "read")
-        self._writes = ThreadPoolExecutor(2, "write")  # Neo4j takes a dataset's writes in turn
+        self._copy = ThreadPoolExecutor(1, "copy")
         self._pings = ThreadPoolExecutor(4, "ping")
-        self._waiting: dict[asyncio.Future[bytes], Call] = {}
+        self._lookups = _Pool(2, 256, "checks of tokens")
+        self._reads = _Pool(4, 128, "reads from Neo4j")
+        self._large = _Pool(1, 4, "large questions")  # one at a time, which bounds their memory
+        self._writes = _Pool(2, 64, "writes")  # Neo4j takes a dataset's writes in turn
+        self._bulk = ThreadPoolExecutor(1, "bulk")
+        self._all_bulk = Capacity(8, "bulk requests", BusyError)
+        self._own_bulk = Capacity(2, "bulk requests of yours", BusyError)
+        self._committed = -math.inf
+        self._waiting: dict[asyncio.Future[bytes], Call[bytes]] = {}
         self._rounds: asyncio.Task[None] | None = None
         self._pinging: dict[bool, asyncio.Task[None]] = {}
 
     def close(self) -> None:
-        for threads in (self._copy, self._reads, self._writes, self._pings):
-            threads.shutdown(wait=False, cancel_futures=True)
+        for threads in vars(self).values():
+            if isinstance(threads, ThreadPoolExecutor):
+                threads.shutdown(wait=False, cancel_futures=True)
 
-    async def read_copy(self, call: Call) -> bytes:
+    async def read_copy(self, call: Call[bytes]) -> bytes:
         """A question that the copy in memory can answer. It waits for the next round."""
         answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
         self._waiting[answer] = call
@@ -75,7 +96,7 @@ class Dispatcher:
             await asyncio.sleep(0)  # the loop reads the sockets
             await asyncio.sleep(0)  # and runs their requests up to `read_copy`
 
-    def _round(self, calls: list[Call]) -> list[bytes | Exception]:
+    def _round(self, calls: list[Call[bytes]]) -> list[bytes | Exception]:
         current = self._recommender.caught_up()
         outcomes: list[bytes | Exception] = []
         for call in calls:
@@ -85,15 +106,50 @@ class Dispatcher:
                 outcomes.append(error)
         return outcomes
 
-    async def read_neo4j(self, call: Call) -> bytes:
+    async def read_neo4j[T](self, call: Call[T]) -> T:
         """A question that makes round trips of its own, for which the others should not wait."""
-        return await _in_time(self._watch(self._reads.submit(call, self._recommender)))
+        return await self._read(self._reads, call)
 
-    async def write(self, call: Call) -> bytes:
+    async def read_large[T](self, call: Call[T]) -> T:
+        return await self._read(self._large, call)
+
+    async def holder(self, token: str) -> str | None:
+        return await self._read(self._lookups, lambda recommender: recommender.holder(token))
+
+    async def lag(self) -> int:
+        await self.ping()
+        return await self._read(self._lookups, Recommender.lag)
+
+    async def _read[T](self, pool: _Pool, call: Call[T]) -> T:
+        with pool.place():
+            return await _in_time(self._watch(pool.submit(call, self._recommender)))
+
+    async def write[T](self, call: Call[T]) -> T:
+        with self._writes.place():
+            return await self._change(self._writes, call)
+
+    @contextmanager
+    def bulk_place(self, member: str | None) -> Iterator[None]:
+        """It is taken before a large body is read."""
+        with self._own_bulk.place(member) if member else nullcontext(), self._all_bulk.place():
+            yield
+
+    async def bulk[T](self, call: Call[T]) -> T:
+        """Work on much of the data, which may write. The caller holds a `bulk_place`."""
+        return await self._change(self._bulk, call)
+
+    async def _change[T](self, threads: ThreadPoolExecutor, call: Call[T]) -> T:
         """The ping comes first, so that a write refused in an outage cannot land after it."""
         await self.ping()
         unsure = " The change had been sent, and is kept whole or not at all."
-        return await self._watch(self._writes.submit(call, self._recommender), unsure)
+        return await self._watch(threads.submit(call, self._recommender), unsure)
+
+    async def check_health(self) -> None:
+        """Anyone may ask for this, so not every check commits."""
+        commit = time.monotonic() - self._committed > COMMIT_SECONDS
+        await self.ping(write=commit)
+        if commit:
+            self._committed = time.monotonic()
 
     async def ping(self, write: bool = False) -> None:
         """Raise unless Neo4j answers in time. Callers share the ping that is under way."""
@@ -112,7 +168,7 @@ class Dispatcher:
                 f"Neo4j at {self._recommender.server} gave no answer in {PING_SECONDS:g} seconds."
             ) from None
 
-    async def _watch(self, job: Future[T], if_started: str = "") -> T:
+    async def _watch[T](self, job: Future[T], if_started: str = "") -> T:
         outcome = asyncio.wrap_future(job)
         try:
             while not (await asyncio.wait([outcome], timeout=PATIENCE))[0]:

@@ -3,6 +3,7 @@
 Only names and types are checked here. Values are the library's to judge, in its own words.
 """
 
+import asyncio
 import inspect
 from collections.abc import Collection, Iterable
 from typing import Any, get_args, get_origin
@@ -14,10 +15,11 @@ from starlette.requests import ClientDisconnect
 from grouprec_graph.core.errors import InputError, not_found, quoted
 from grouprec_graph.core.options import Options
 from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
-from grouprec_graph.service.failures import BodyTooLargeError
+from grouprec_graph.service.failures import BodyTooLargeError, StalledError
 from grouprec_graph.service.operations import Operation
 
-BODY_BYTES = 2**20
+BODY_BYTES, BULK_BYTES = 2**20, 32 * 2**20
+STALL_SECONDS, BODY_SECONDS = 10.0, 120.0  # for the next piece of a body, and for all of it
 _CHOICES: dict[str, Collection[str]] = {
     "method": METHODS,
     "strategy": STRATEGIES,
@@ -29,13 +31,14 @@ _CHOICES: dict[str, Collection[str]] = {
 
 class Fields:
     def __init__(self, operation: Operation) -> None:
-        self._in_query = operation.verb == "GET"
+        self._upload, self._limit = operation.upload, BULK_BYTES if operation.bulk else BODY_BYTES
+        self._in_query = operation.verb == "GET" or operation.upload is not None
         _, *own = inspect.signature(operation.call).parameters.values()
         options = inspect.signature(Options).parameters
         declared: dict[str, Any] = {
             one.name: _field(one)
             for one in (*own, *(options[name] for name in operation.options))
-            if one.kind != one.VAR_KEYWORD
+            if one.kind != one.VAR_KEYWORD and one.name != operation.upload
         }
         config = ConfigDict(extra="forbid", strict=not self._in_query)  # a query holds only text
         self._model: type[BaseModel] = create_model(
@@ -52,7 +55,10 @@ class Fields:
             {"name": name, "in": "query", "required": name in required, "schema": part}
             for name, part in schema["properties"].items()
         ]
-        return {"parameters": parameters}
+        if self._upload is None:
+            return {"parameters": parameters}
+        content = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}}
+        return {"parameters": parameters, "requestBody": {"required": True, "content": content}}
 
     async def read(self, request: Request) -> dict[str, Any]:
         """The keyword arguments that the request gives."""
@@ -62,10 +68,13 @@ class Fields:
             elif request.scope["query_string"]:
                 raise InputError("This route takes its fields in a JSON body, not in the query.")
             else:
-                given = self._model.model_validate_json(await _body(request))
+                given = self._model.model_validate_json(await _body(request, self._limit))
         except ValidationError as error:
             raise InputError(self._fault(error)) from None
-        return {name: getattr(given, name) for name in given.model_fields_set}
+        found = {name: getattr(given, name) for name in given.model_fields_set}
+        if self._upload is not None:
+            found[self._upload] = bytes(await _body(request, self._limit))
+        return found
 
     def _fault(self, error: ValidationError) -> str:
         faults = error.errors(include_url=False, include_input=False)
@@ -105,19 +114,24 @@ def _query(request: Request) -> dict[str, str]:
     return dict(request.query_params)
 
 
-async def _body(request: Request) -> bytearray:
+async def _body(request: Request, limit: int) -> bytearray:
     """Counted as it arrives, since a chunked body states no length."""
-    _check_size(int(request.headers.get("content-length", 0)))
-    body = bytearray()
+    _check_size(int(request.headers.get("content-length", 0)), limit)
+    body, now = bytearray(), asyncio.get_running_loop().time
+    end = now() + BODY_SECONDS
     try:
-        async for chunk in request.stream():
-            body += chunk
-            _check_size(len(body))
+        async with asyncio.timeout(STALL_SECONDS) as patience:
+            async for chunk in request.stream():
+                body += chunk
+                _check_size(len(body), limit)
+                patience.reschedule(min(now() + STALL_SECONDS, end))
     except ClientDisconnect:
         raise InputError("The body ended early.") from None
+    except TimeoutError:
+        raise StalledError("The body came too slowly. Nothing was done.") from None
     return body
 
 
-def _check_size(size: int) -> None:
-    if size > BODY_BYTES:
-        raise BodyTooLargeError(f"The body is too large. The limit is {BODY_BYTES:,} bytes.")
+def _check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise BodyTooLargeError(f"The body is too large. The limit is {limit:,} bytes.")

@@ -2,28 +2,50 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any, Literal
 
+from grouprec_graph.api.disclosure import MemberStats
+from grouprec_graph.api.member import App, Member
 from grouprec_graph.api.recommender import Recommender
 from grouprec_graph.core.options import FILTERS, Options
 from grouprec_graph.core.registry import METHODS, STRATEGIES
 from grouprec_graph.results import Group, Result, Stats
+from grouprec_graph.service.guard import Role
+
+type Function = Callable[..., Result]
 
 
 @dataclass(frozen=True)
 class Operation:
     verb: Literal["GET", "POST"]  # GET takes its fields from the query, POST from a JSON body
     path: str
-    call: Callable[..., Result]  # takes a `Recommender`, then the fields
+    call: Function  # takes a `Recommender`, then the fields
     summary: str
+    member: Function | None = None  # takes a `Member`, then the same fields; None refuses members
+    app: Function | None = None  # likewise, with an `App`
     options: Collection[str] = ()  # the fields of `Options` that it takes too
     writes: bool = False
+    stored: bool = False  # whether it reads what the copy in memory lacks
+    bulk: bool = False  # whether it may take long, and a large body
+    upload: str | None = None  # the field that is the raw body; the others are then in the query
+
+    @property
+    def calls(self) -> dict[Role, Function]:
+        every: dict[Role, Function | None]
+        every = {"operator": self.call, "member": self.member, "app": self.app}
+        return {role: call for role, call in every.items() if call}
 
     def needs_neo4j(self, given: dict[str, Any]) -> bool:
-        """Whether it reads what the copy in memory lacks: saved groups, or review text."""
+        """The copy in memory has no saved groups, and no review text."""
         method = METHODS.get(given.get("method", ""))
-        about_groups = self.call in (groups, Recommender.group) or given.get("group") is not None
-        return about_groups or bool(method and method.needs_text)
+        return self.stored or given.get("group") is not None or bool(method and method.needs_text)
+
+
+@dataclass
+class Me(Result):
+    role: Role
+    user: str | None = None
 
 
 @dataclass
@@ -47,62 +69,85 @@ class Choice(Result):
 
 @dataclass
 class About(Result):
-    stats: Stats
+    stats: Stats | MemberStats
     writable: bool
     methods: list[Choice]
     strategies: list[Choice]
 
 
-def users(recommender: Recommender, holding: str = "", n: int = 10) -> Users:
+def users(recommender: Recommender | Member, holding: str = "", n: int = 10) -> Users:
     """An exact match comes first, then the ids that start with the text."""
     count, found, text = Options(n=n).n, recommender.users(holding), holding.lower()
     found.sort(key=lambda user: (user.lower() != text, not user.lower().startswith(text)))
     return Users(found[:count], len(found))
 
 
-def groups(recommender: Recommender) -> Groups:
+def groups(recommender: Recommender | Member) -> Groups:
     return Groups(recommender.groups())
 
 
-def about(recommender: Recommender) -> About:
+def me(recommender: Recommender | Member | App) -> Me:
+    if isinstance(recommender, Member):
+        return Me("member", recommender.user)
+    return Me("app" if isinstance(recommender, App) else "operator")
+
+
+def about(recommender: Recommender | Member) -> About:
     methods, strategies = (
         [Choice(name, one.summary, one.needs_ratings, [*one.options]) for name, one in each.items()]
         for each in (METHODS, STRATEGIES)
     )
+    if isinstance(recommender, Member):
+        default = [one for one in methods if one.name == Options.method]
+        return About(recommender.stats(), True, default, strategies)
     return About(recommender.stats(), recommender.dataset is not None, methods, strategies)
 
 
-def _write(path: str, call: Callable[..., Result], summary: str) -> Operation:
-    return Operation("POST", path, call, summary, writes=True)
-
-
-_LISTING = [option.name for option in fields(Options) if option.name != "tuning"]
+_get, _post = partial(Operation, "GET"), partial(Operation, "POST")
+_write = partial(Operation, "POST", writes=True)
+_LISTING = [option.name for option in fields(Options)]
 _SCORING = [name for name in _LISTING if name not in ("n", "shortlist", *FILTERS)]
+R, M = Recommender, Member
 
 OPERATIONS = [
-    Operation("POST", "/v1/recommend", Recommender.recommend, "List the best items", _LISTING),
-    Operation("POST", "/v1/predict", Recommender.predict, "Predict a group's ratings", _SCORING),
-    Operation("POST", "/v1/explain/item", Recommender.explain_item, "Why this item?", _LISTING),
-    Operation(
-        "POST", "/v1/explain/neighbor", Recommender.explain_neighbor, "Why this person?", _LISTING
+    _post(
+        "/v1/recommend", R.recommend, "List the best items", M.recommend, App.recommend, _LISTING
     ),
-    Operation("GET", "/v1/search", Recommender.search, "Find items by title"),
-    Operation("GET", "/v1/users", users, "Find users by id"),
-    Operation("GET", "/v1/groups", groups, "List the saved groups"),
-    Operation("GET", "/v1/group", Recommender.group, "Show a saved group"),
-    Operation("GET", "/v1/stats", Recommender.stats, "Count the data"),
-    Operation("GET", "/v1/about", about, "Say what this service offers"),
-    _write("/v1/rate", Recommender.rate, "Give a rating"),
-    _write("/v1/unrate", Recommender.unrate, "Remove a rating"),
-    _write("/v1/trust", Recommender.trust, "Let one user trust another"),
-    _write("/v1/untrust", Recommender.untrust, "Remove trust"),
-    _write("/v1/forget", Recommender.forget, "Erase a user"),
-    _write("/v1/item/add", Recommender.add_item, "Add an item"),
-    _write("/v1/item/remove", Recommender.remove_item, "Remove an item"),
-    _write("/v1/group/create", Recommender.create_group, "Save a group"),
-    _write("/v1/group/add", Recommender.add_members, "Add members to a group"),
-    _write("/v1/group/remove", Recommender.remove_members, "Remove members from a group"),
-    _write("/v1/group/delete", Recommender.delete_group, "Delete a group"),
-    _write("/v1/group/choose", Recommender.choose, "Record a group's pick"),
-    _write("/v1/group/unchoose", Recommender.unchoose, "Take back a group's pick"),
+    _post("/v1/predict", R.predict, "Predict a group's ratings", options=_SCORING),
+    _post("/v1/explain/item", R.explain_item, "Why this item?", M.explain_item, options=_LISTING),
+    _post("/v1/explain/neighbor", R.explain_neighbor, "Why this person?", options=_LISTING),
+    _get("/v1/search", R.search, "Find items by title", M.search),
+    _get("/v1/users", users, "Find users by id", users),
+    _get("/v1/groups", groups, "List the saved groups", groups, stored=True),
+    _get("/v1/group", R.group, "Show a saved group", M.group, stored=True),
+    _get("/v1/stats", R.stats, "Count the data", M.stats),
+    _get("/v1/about", about, "Say what this service offers", about),
+    _get("/v1/me", me, "Say whose token this is", me, me),
+    _get("/v1/account", R.account, "Show a user's links and vetoes", M.account, stored=True),
+    _get("/v1/verify", R.verify, "Compare the stored figures with the edges", bulk=True),
+    _write("/v1/rate", R.rate, "Give a rating", M.rate),
+    _write("/v1/unrate", R.unrate, "Remove a rating", M.unrate),
+    _write("/v1/seen", R.seen, "Mark an item as seen", M.seen),
+    _write("/v1/unseen", R.unseen, "Take that mark back", M.unseen),
+    _write("/v1/avoid", R.avoid, "Veto tags or items", M.avoid),
+    _write("/v1/unavoid", R.unavoid, "Lift vetoes", M.unavoid),
+    _write("/v1/trust", R.trust, "Let one user trust another; from a member, ask to", M.trust),
+    _write("/v1/untrust", R.untrust, "Remove trust", M.untrust),
+    _write("/v1/trust/ask", R.ask_trust, "Ask to trust someone", M.trust),
+    _write("/v1/trust/accept", R.accept_trust, "Agree to be trusted", M.accept_trust),
+    _write("/v1/trust/decline", R.decline_trust, "End a request for trust", M.decline_trust),
+    _write("/v1/invite", R.invite, "Give a user a token and a link"),
+    _write("/v1/revoke", R.revoke, "End a user's token", M.revoke),
+    _write("/v1/forget", R.forget, "Erase a user", M.forget, bulk=True),
+    _write("/v1/item/add", R.add_item, "Add an item"),
+    _write("/v1/item/remove", R.remove_item, "Remove an item"),
+    _write("/v1/group/create", R.create_group, "Save a group", M.create_group),
+    _write("/v1/group/add", R.add_members, "Add members to a group"),
+    _write("/v1/group/invite", R.invite_members, "Invite users to a group", M.invite_members),
+    _write("/v1/group/join", R.join_group, "Accept an invitation", M.join_group),
+    _write("/v1/group/decline", R.decline_group, "End an invitation", M.decline_group),
+    _write("/v1/group/remove", R.remove_members, "Remove members from a group", M.remove_members),
+    _write("/v1/group/delete", R.delete_group, "Delete a group", M.delete_group),
+    _write("/v1/group/choose", R.choose, "Record a group's pick", M.choose),
+    _write("/v1/group/unchoose", R.unchoose, "Take back a group's pick", M.unchoose),
 ]

@@ -10,6 +10,7 @@ from grouprec_graph.service import server
 from grouprec_graph.service.app import create_app
 
 TOKEN = "the-token-of-the-tests"
+APP_TOKEN = "the-token-of-an-app"
 AUTH = {"Authorization": f"Bearer {TOKEN}"}
 FILES = [CLUB / f"{name}.csv" for name in TABLES]
 PAIR = ["ana", "ben"]
@@ -18,8 +19,9 @@ PAIR = ["ana", "ben"]
 @contextmanager
 def serving(recommender):
     """A client that holds the token, of a service in a thread of this process."""
+    app = create_app(recommender, TOKEN, APP_TOKEN)
     with server.bound("127.0.0.1", 0) as listener:
-        running, url = server.server(create_app(recommender, TOKEN)), server.listen(listener)
+        running, url = server.server(app), server.listen(listener)
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
         try:
@@ -28,6 +30,10 @@ def serving(recommender):
         finally:
             running.should_exit = True
             thread.join()
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
 
 
 def ok(response):

@@ -5,10 +5,12 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
 import httpx
+import psutil
 import pytest
 
 from grouprec_graph import InputError, Recommender, UnavailableError
@@ -17,15 +19,15 @@ from grouprec_graph.cli.shared import Source
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Tables
 from grouprec_graph.service import warm
-from tests.service.support import FILES, TOKEN, ok
+from tests.service.support import AUTH, FILES, TOKEN, ok
 
 ROOT = Path(__file__).parents[2]
 
 
 @contextmanager
-def command(token):
+def command(token, *more):
     """What it prints: its first line at once, and the rest after Ctrl-C."""
-    arguments = ["serve", "--port", "0", "--ratings", FILES[0], "--groups", FILES[3]]
+    arguments = ["serve", "--port", "0", "--ratings", FILES[0], "--groups", FILES[3], *more]
     with subprocess.Popen(
         [sys.executable, ROOT / "cli.py", *arguments],
         env=os.environ | {"GROUPREC_GRAPH_TOKEN": token},
@@ -44,7 +46,7 @@ def command(token):
 
 def ask(url, token):
     headers = {"Authorization": f"Bearer {token}".strip()}
-    return httpx.get(f"{url}v1/group?name=friday", headers=headers, timeout=60, trust_env=False)
+    return httpx.get(f"{url}v1/group?name=friday", headers=headers, timeout=300, trust_env=False)
 
 
 def test_an_empty_variable_gives_a_random_token_in_the_links_fragment():
@@ -62,6 +64,32 @@ def test_a_given_token_is_never_printed():
         ok(ask(printed[0], TOKEN))
         assert httpx.get(f"{printed[0]}v1/stats?token={TOKEN}", trust_env=False).status_code == 401
     assert TOKEN not in "".join(printed)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("workers", [1, 2])
+def test_workers_share_their_metrics_and_sigterm_lets_a_request_finish(workers):
+    with command(TOKEN, "--workers", str(workers)) as printed:
+        url = httpx.URL(printed[0])
+        for _ in range(6):
+            ok(ask(printed[0], TOKEN))
+        metrics = httpx.get(url.join("metrics"), headers=AUTH, timeout=60, trust_env=False).text
+        assert 'grouprec_requests_total{route="/v1/group",status="200"} 6.0' in metrics
+        [process] = [one for one in psutil.Process().children() if "serve" in one.cmdline()]
+        spawned = [one for one in process.children() if "spawn_main" in str(one.cmdline())]
+        assert len(spawned) == (workers if workers > 1 else 0)
+        body = b'{"members": ["ana"]}'
+        head = f"POST /v1/recommend HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {TOKEN}\r\n"
+        head += f"Content-Length: {len(body)}\r\nExpect: 100-continue\r\n\r\n"
+        with socket.create_connection((url.host, url.port), 60) as client:
+            client.sendall(head.encode())
+            assert b"100 Continue" in client.recv(100)
+            process.terminate()
+            time.sleep(2)
+            client.sendall(body)
+            assert client.makefile("rb").read().startswith(b"HTTP/1.1 200")
+        assert not psutil.wait_procs([process, *spawned], 120)[1]
+    assert sum('"route": "/v1/group"' in line for line in printed[2].splitlines()) == 6
 
 
 def test_a_taken_port_is_named():

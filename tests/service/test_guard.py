@@ -29,7 +29,7 @@ def status_before_the_body(client, *headers):
 
 def test_only_health_and_the_console_are_open(on_files, stranger):
     routes = ok(on_files.get("/openapi.json"))["paths"]
-    for path in routes.keys() - {"/health"}:
+    for path in routes.keys() - {"/health", "/live"}:
         for verb, described in routes[path].items():
             refused(stranger.request(verb, path), 401)
             assert described["security"] == [{"token": []}]
@@ -37,6 +37,7 @@ def test_only_health_and_the_console_are_open(on_files, stranger):
         refused(stranger.get(path), 401)
     refused(on_files.get("/docs"), 404)
     assert ok(stranger.get("/health")) == {"status": "ok"}
+    assert ok(stranger.get("/live")) == {"status": "ok"}
     assert stranger.get("/").text == (STATIC / "index.html").read_text(encoding="utf-8")
     assert stranger.get("/static/main.js").headers["content-type"].startswith("text/javascript")
 
@@ -54,6 +55,11 @@ def test_a_wrong_token_is_refused(stranger, header):
 def test_no_service_starts_on_an_unusable_token(library, token):
     with pytest.raises(InputError, match="token"):
         create_app(library, token)
+
+
+def test_an_app_cannot_share_the_operators_token(library):
+    with pytest.raises(InputError, match="must differ"):
+        create_app(library, TOKEN, TOKEN)
 
 
 def test_refusals_do_not_wait_for_the_body(on_files):

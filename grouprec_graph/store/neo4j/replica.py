@@ -55,6 +55,10 @@ class Replica:
             self.catch_up()
         return self._graph.read(question)
 
+    def lag(self) -> int:
+        own, stored = self._header, self._dataset.header()
+        return abs(stored.revision - own.revision) if own else 1
+
     def catch_up(self) -> None:
         """Take over every write that ended before this call. Waiting threads share one check."""
         seen = self._checks

@@ -141,13 +141,17 @@ def unavoid(edit: Edit, user: str, tags: Sequence[str], items: Sequence[str]) ->
     return f"{quoted(user)} no longer avoids {' or '.join(named)}."
 
 
-def trust(edit: Edit, truster: str, trustee: str, weight: float, new: bool) -> str:
+def check_trust(truster: str, trustee: str, weight: float) -> None:
     if truster == trustee:
         raise InputError("Trust needs two different users.")
     if not 0 < weight <= 1:
         raise InputError(
             f"A trust weight is above 0 and at most 1, not {weight:g}. `untrust` removes trust."
         )
+
+
+def trust(edit: Edit, truster: str, trustee: str, weight: float, new: bool) -> str:
+    check_trust(truster, trustee, weight)
     edit.need_users([truster, trustee], new)
     before = edit.set_trust([(truster, trustee, weight)])
     was = f" (it was {before[0]:g})" if before else ""
@@ -204,7 +208,8 @@ def add_members(edit: Edit, name: str, members: list[str], new: bool) -> str:
 def remove_members(edit: Edit, name: str, members: list[str]) -> str:
     group = groups.read_group(edit.graph, name)
     check_members(members, group.members, name)
-    edit.set_edges("MEMBER_OF", [(user, name, None) for user in members])
+    for kind in ("MEMBER_OF", "INVITED_TO"):  # an old invitation must not let them back in
+        edit.set_edges(kind, [(user, name, None) for user in members])
     return f"Group {quoted(name)} now has {len(group.members) - len(members)} members."
 
 

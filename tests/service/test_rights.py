@@ -1,0 +1,252 @@
+"""Every route with every kind of token, and what a member can and cannot find out."""
+
+import inspect
+import json
+import secrets
+
+import pytest
+
+from grouprec_graph import Recommender
+from grouprec_graph.service.operations import OPERATIONS
+from tests.service.support import APP_TOKEN, TOKEN, bearer, ok, refused, serving
+from tests.store.plain import Plain
+
+# ana and ben are a group. cleo is a member of nothing, and zed has no token. dev is a stranger
+# whose one rating of "rare" must stay secret.
+RATINGS = {
+    **{(user, "alien"): 5 for user in ("ana", "ben", "cleo", "zed")},
+    **{(user, "jaws"): 4 for user in ("cleo", "zed")},
+    ("ana", "heat"): 2,
+    ("ben", "up"): 4,
+    ("zed", "moon"): 5,
+    ("dev", "rare"): 4.5,
+    ("dev", "other"): 1,
+}
+US = {"members": ["ana", "ben"]}
+ANY, MEMBERS, OPERATOR = "app ana cleo", "ana cleo", ""
+# A route, a request in ana's name, and who but the operator may make it. The rows run in order.
+TABLE = [
+    ("/openapi.json", {}, ANY),
+    ("/metrics", {}, OPERATOR),
+    ("/v1/me", {}, ANY),
+    ("/v1/about", {}, MEMBERS),
+    ("/v1/stats", {}, MEMBERS),
+    ("/v1/search", {"text": "rare"}, MEMBERS),
+    ("/v1/users", {}, MEMBERS),
+    ("/v1/groups", {}, MEMBERS),
+    ("/v1/group", {"name": "us"}, "ana"),
+    ("/v1/account", {"user": "ana"}, "ana"),
+    ("/v1/recommend", US, "app ana"),
+    ("/v1/recommend", {"group": "us", "absent": ["ana"]}, "app ana"),
+    ("/v1/recommend", {"members": ["ana", "dev"]}, "app"),
+    ("/v1/recommend", {"members": ["dev"]}, "app"),
+    ("/v1/recommend", {"group": "us", "members": ["dev"]}, "app"),
+    ("/v1/recommend", US | {"neighbors": 1}, OPERATOR),
+    ("/v1/recommend", US | {"method": "gritrust"}, OPERATOR),
+    ("/v1/recommend", US | {"strategy": "average-without-misery", "misery": 3}, OPERATOR),
+    ("/v1/predict", US | {"items": ["rare"]}, OPERATOR),
+    ("/v1/explain/item", US | {"item": "jaws"}, "ana"),
+    ("/v1/explain/item", {"members": ["ana", "dev"], "item": "rare"}, OPERATOR),
+    ("/v1/explain/neighbor", US | {"neighbor": "dev"}, OPERATOR),
+    ("/v1/rate", {"user": "ana", "item": "up", "value": 3}, "ana"),
+    ("/v1/unrate", {"user": "ana", "item": "up"}, "ana"),
+    ("/v1/rate", {"user": "ana", "item": "fresh", "value": 3, "new": True}, OPERATOR),
+    ("/v1/seen", {"user": "ana", "item": "up"}, "ana"),
+    ("/v1/unseen", {"user": "ana", "item": "up"}, "ana"),
+    ("/v1/avoid", {"user": "ana", "items": ["up"]}, "ana"),
+    ("/v1/unavoid", {"user": "ana", "items": ["up"]}, "ana"),
+    ("/v1/trust", {"truster": "ana", "trustee": "zed"}, "ana"),
+    ("/v1/trust/ask", {"truster": "ana", "trustee": "ben"}, "ana"),
+    ("/v1/trust/decline", {"truster": "ana", "trustee": "ben"}, "ana"),
+    ("/v1/trust/ask", {"truster": "cleo", "trustee": "ana"}, "cleo"),
+    ("/v1/trust/accept", {"truster": "cleo", "trustee": "ana"}, "ana"),
+    ("/v1/untrust", {"truster": "cleo", "trustee": "ana"}, "ana cleo"),
+    ("/v1/item/add", {"item": "added"}, OPERATOR),
+    ("/v1/item/remove", {"item": "added"}, OPERATOR),
+    ("/v1/group/create", {"name": "them", "members": ["ana", "dev"]}, OPERATOR),
+    ("/v1/group/remove", {"name": "them", "members": ["dev"]}, OPERATOR),
+    ("/v1/group/delete", {"name": "them"}, "ana"),
+    ("/v1/group/create", {"name": "mine", "members": ["ana"]}, "ana"),
+    ("/v1/group/add", {"name": "mine", "members": ["zed"]}, OPERATOR),
+    ("/v1/group/invite", {"name": "mine", "members": ["cleo", "dev"]}, "ana"),
+    ("/v1/group/decline", {"name": "mine", "user": "dev"}, "ana"),
+    ("/v1/group/join", {"name": "mine", "user": "cleo"}, "cleo"),
+    ("/v1/group/remove", {"name": "mine", "members": ["cleo"]}, "cleo"),
+    ("/v1/group/delete", {"name": "mine"}, OPERATOR),
+    ("/v1/group/choose", {"group": "us", "item": "moon", "guests": ["dev"]}, OPERATOR),
+    ("/v1/group/choose", {"group": "us", "item": "jaws"}, "ana"),
+    ("/v1/group/unchoose", {"group": "us", "item": "jaws"}, "ana"),
+    ("/v1/invite", {"user": "ben"}, OPERATOR),
+    ("/v1/verify", {}, OPERATOR),
+    ("/v1/revoke", {"user": "cleo"}, "cleo"),
+    ("/v1/forget", {"user": "ana"}, "ana"),
+]
+OPEN = {"/health", "/live"}
+# The public methods of `Recommender` that have no route of their own, and why.
+NO_ROUTE = {
+    "they make or end a connection": "from_files from_frames from_tables connect close",
+    "the service itself calls them": "caught_up ping lag holder",
+    "another route gives the same": "users groups memberships item_id recommend_groups",
+    "they read or write the server's files": "append export",
+    "they are offline work of minutes": "analyze evaluate reproduce refresh",
+}
+
+
+class Service:
+    def __init__(self, client, live):
+        self.client, self.live = client, live
+        self.tokens = {user: live.invite(user).token for user in ("ana", "cleo")}
+        self.tokens |= {"operator": TOKEN, "app": APP_TOKEN}
+        self.schema = ok(client.get("/openapi.json"))["paths"]
+
+    def ask(self, who, path, **fields):
+        headers = bearer(self.tokens.get(who, who))
+        if "post" in self.schema.get(path, ()):
+            return self.client.post(path, json=fields, headers=headers)
+        return self.client.get(path, params=fields, headers=headers)
+
+
+@pytest.fixture
+def service(database):
+    name = f"service-{secrets.token_hex(4)}"
+    database.load(Plain(ratings=RATINGS).tables(), name)
+    live = database.open(name)
+    live.create_group("us", US["members"])
+    with serving(database.open(name, in_memory=True)) as client:
+        yield Service(client, live)
+    database.drop(name)
+
+
+def test_the_table_has_every_route_and_openapi_says_who_may_use_it(on_files):
+    paths = ok(on_files.get("/openapi.json"))["paths"]
+    assert {path for path, _, _ in TABLE} == paths.keys() - OPEN | {"/openapi.json"}
+    for path in paths.keys() - OPEN:
+        who = {one for route, _, allowed in TABLE if route == path for one in allowed.split()}
+        roles = {"operator", *("app" if one == "app" else "member" for one in who)}
+        assert [set(one["x-tokens"]) for one in paths[path].values()] == [roles], path
+
+
+def test_every_public_method_has_a_route_or_a_reason():
+    public = {name for name, _ in inspect.getmembers(Recommender, callable) if name[0] != "_"}
+    routed = {
+        name for name in public for one in OPERATIONS if one.call is getattr(Recommender, name)
+    }
+    assert public - routed == {name for names in NO_ROUTE.values() for name in names.split()}
+
+
+@pytest.mark.parametrize("actor", ["operator", "member"])
+def test_every_route_with_every_token(service, actor):
+    """Whoever may not is refused, and changes nothing. A write is then made once, by the actor."""
+    revoked = service.live.invite("zed").token
+    service.live.revoke("zed")
+    for path, fields, allowed in TABLE:
+        case, before = (path, fields), service.live._stored.header()
+        for token in ("none", revoked, f"member-{'0' * 48}"):
+            assert service.ask(token, path, **fields).status_code == 401, case
+        for who in {"app", "ana", "cleo"} - set(allowed.split()):
+            status = 403 if who == "app" or service.live.holder(service.tokens[who]) else 401
+            assert service.ask(who, path, **fields).status_code == status, (who, case)
+        assert service.live._stored.header() == before, case
+        callers = ["operator"] if actor == "operator" else allowed.split() or ["operator"]
+        for who in callers:
+            answer = service.ask(who, path, **fields)
+            assert answer.status_code == 200, (who, case, answer.text)
+            if who in MEMBERS.split() and path != "/openapi.json":
+                assert '"dev"' not in answer.text and service.live.server not in answer.text, case
+            if service.live._stored.header() != before:
+                break
+
+
+def numbers(value):
+    if isinstance(value, dict | list):
+        for part in value.values() if isinstance(value, dict) else value:
+            yield from numbers(part)
+    elif isinstance(value, float):
+        yield value
+
+
+def test_a_strangers_rating_changes_nothing_that_a_member_is_shown(service):
+    def shown():
+        asked = {
+            "/v1/recommend": US | {"only": ["rare"]},
+            "/v1/explain/item": US | {"item": "rare", "only": ["rare"]},
+            "/v1/search": {"text": "rare"},
+            "/v1/stats": {},
+            "/v1/about": {},
+        }
+        answers = [ok(service.ask("ana", path, **fields)) for path, fields in asked.items()]
+        return [*answers, ok(service.ask("app", "/v1/recommend", **asked["/v1/recommend"]))]
+
+    before = shown()
+    assert not {"score", "rating", "predictions", "balance"} & before[0]["items"][0].keys()
+    assert set(numbers(before)) <= {1, 5}  # the weights and the scale
+    service.live.rate("dev", "rare", 3.5)
+    assert shown() == before
+    service.live.unrate("dev", "rare")
+    assert shown() == before
+
+
+def test_trust_counts_only_once_it_is_accepted(service):
+    def listed():
+        return ok(service.ask("operator", "/v1/recommend", members=["ana"]))
+
+    edge, before = {"truster": "ana", "trustee": "cleo"}, listed()
+    ok(service.ask("ana", "/v1/trust", **edge, weight=0.5))
+    assert listed() == before and service.live.stats().trust == 0
+    refused(service.ask("ana", "/v1/trust/accept", **edge), 403)
+    refused(service.ask("ana", "/v1/trust/accept", truster="cleo", trustee="ana"), 404)
+    assert ok(service.ask("cleo", "/v1/account", user="cleo"))["asked_by"] == {"ana": 0.5}
+    ok(service.ask("cleo", "/v1/trust/accept", **edge))
+    assert listed() != before
+    ok(service.ask("ana", "/v1/trust", **edge, weight=1))
+    own = ok(service.ask("ana", "/v1/account", user="ana"))
+    assert (own["trusts"], own["asked"]) == ({"cleo": 1}, {})
+    ok(service.ask("cleo", "/v1/untrust", **edge))
+    ok(service.ask("ana", "/v1/trust", **edge))
+    assert listed() == before
+
+
+def test_nobody_is_in_a_group_before_they_join(service):
+    refused(service.ask("cleo", "/v1/group/join", name="us", user="cleo"), 404)
+    ok(service.ask("ana", "/v1/group/invite", name="us", members=["cleo"]))
+    refused(service.ask("ana", "/v1/group/join", name="us", user="cleo"), 403)
+    for who in ("ana", "cleo"):
+        refused(service.ask(who, "/v1/recommend", members=["ana", "cleo"]), 403)
+    [invitation] = ok(service.ask("cleo", "/v1/account", user="cleo"))["invitations"]
+    assert invitation == {"name": "us", "members": ["ana", "ben"], "invited": ["cleo"]}
+    ok(service.ask("cleo", "/v1/group/join", name="us", user="cleo"))
+    ok(service.ask("ana", "/v1/recommend", members=["ana", "cleo"]))
+    ok(service.ask("cleo", "/v1/group/remove", name="us", members=["cleo"]))
+    refused(service.ask("ana", "/v1/recommend", members=["ana", "cleo"]), 403)
+    refused(service.ask("cleo", "/v1/group/join", name="us", user="cleo"), 404)
+
+
+def test_no_refusal_suggests_a_strangers_name(service):
+    for who, path, fields in [
+        ("ana", "/v1/trust", {"truster": "ana", "trustee": "deva"}),
+        ("ana", "/v1/untrust", {"truster": "deva", "trustee": "ana"}),
+        ("ana", "/v1/trust/accept", {"truster": "deva", "trustee": "ana"}),
+        ("ana", "/v1/trust/decline", {"truster": "deva", "trustee": "ana"}),
+        ("ana", "/v1/group/invite", {"name": "us", "members": ["deva"]}),
+        ("ana", "/v1/group/decline", {"name": "us", "user": "deva"}),
+        ("app", "/v1/recommend", {"members": ["deva"]}),
+    ]:
+        assert '"dev"' in refused(service.ask("operator", path, **fields), 404)
+        assert '"dev"' not in refused(service.ask(who, path, **fields), 404)
+
+
+def test_a_token_is_kept_hashed_and_ends_when_it_should(service, database, tmp_path):
+    first, name = service.tokens["ana"], service.live.dataset
+    service.live.export(tmp_path / "out")
+    kept = json.dumps(service.live._stored.contents(True).tokens)
+    kept += "".join(file.read_text() for file in (tmp_path / "out").iterdir())
+    assert "ana" in kept and first.removeprefix("member-") not in kept
+    database.load(Plain(ratings=RATINGS).tables(), name, replace=True)
+    service.live.refresh()
+    assert ok(service.ask(first, "/v1/me")) == {"role": "member", "user": "ana"}
+    second = ok(service.ask("operator", "/v1/invite", user="ana"))
+    assert second["link"] == f"{service.client.base_url}#token={second['token']}"
+    refused(service.ask(first, "/v1/me"), 401)
+    ok(service.ask(second["token"], "/v1/forget", user="ana"))
+    service.live.rate("ana", "up", 3, new=True)
+    refused(service.ask(second["token"], "/v1/me"), 401)
