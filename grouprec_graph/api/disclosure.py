@@ -102,6 +102,16 @@ class MemberChange(Result):
     message: str
 
 
+@dataclass
+class MemberImport(MemberChange):
+    ratings: int
+    seen: int
+    added: int
+    matched: int
+    unmatched: list[str]
+    notes: list[str]
+
+
 def cut[R: Result](kind: type[R], whole: Result, **given: Any) -> R:
     """The fields of `whole` that `kind` has, apart from those that are given."""
     names = (field.name for field in fields(kind) if field.name not in given)

@@ -12,6 +12,7 @@ from grouprec_graph.api import disclosure
 from grouprec_graph.api.disclosure import (
     MemberChange,
     MemberExplanation,
+    MemberImport,
     MemberList,
     MemberMatches,
     MemberStats,
@@ -23,7 +24,7 @@ from grouprec_graph.api.writer import Id
 from grouprec_graph.core import limits, options
 from grouprec_graph.core.errors import ForbiddenError, NotFoundError, quoted
 from grouprec_graph.core.ids import clean_id
-from grouprec_graph.results import Account, Group, Membership, NamedItem
+from grouprec_graph.results import Account, Group, History, Membership, NamedItem, Quiz
 
 
 class App:
@@ -115,6 +116,14 @@ class Member:
         self._self(user)
         return self._all.account(user)
 
+    def ratings(self, user: Id) -> History:
+        self._self(user)
+        return self._all.ratings(user)
+
+    def quiz(self, user: Id, n: int = 20, *, skip: Iterable[Id] = ()) -> Quiz:
+        self._self(user)
+        return self._all.quiz(user, n, skip=skip)
+
     def group(self, name: Id) -> Group:
         return disclosure.group(self._all.group(self._own(name).name))
 
@@ -132,6 +141,21 @@ class Member:
     def unrate(self, user: Id, item: Id) -> MemberChange:
         self._self(user)
         return change(self._all.unrate(user, item))
+
+    def import_history(
+        self,
+        site: str,
+        file: bytes,
+        user: Id,
+        *,
+        new: bool = False,
+        add_items: bool = False,
+        **given: Any,
+    ) -> MemberImport:
+        self._self(user)
+        if add_items:
+            raise ForbiddenError("Only the operator adds items. Leave out `add_items=`.")
+        return cut(MemberImport, self._all.import_history(site, bytes(file), user, **given))
 
     def seen(self, user: Id, item: Id) -> MemberChange:
         self._self(user)

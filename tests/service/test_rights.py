@@ -36,6 +36,9 @@ TABLE = [
     ("/v1/groups", {}, MEMBERS),
     ("/v1/group", {"name": "us"}, "ana"),
     ("/v1/account", {"user": "ana"}, "ana"),
+    ("/v1/ratings", {"user": "ana"}, "ana"),
+    ("/v1/ratings", {"user": "dev"}, OPERATOR),
+    ("/v1/quiz", {"user": "ana"}, "ana"),
     ("/v1/recommend", US, "app ana"),
     ("/v1/recommend", {"group": "us", "absent": ["ana"]}, "app ana"),
     ("/v1/recommend", {"members": ["ana", "dev"]}, "app"),
@@ -61,6 +64,9 @@ TABLE = [
     ("/v1/trust/ask", {"truster": "cleo", "trustee": "ana"}, "cleo"),
     ("/v1/trust/accept", {"truster": "cleo", "trustee": "ana"}, "ana"),
     ("/v1/untrust", {"truster": "cleo", "trustee": "ana"}, "ana cleo"),
+    ("/v1/import", {"site": "letterboxd", "user": "ana"}, "ana"),
+    ("/v1/import", {"site": "letterboxd", "user": "ana", "add_items": True}, OPERATOR),
+    ("/v1/user/add", {"user": "added"}, OPERATOR),
     ("/v1/item/add", {"item": "added"}, OPERATOR),
     ("/v1/item/remove", {"item": "added"}, OPERATOR),
     ("/v1/group/create", {"name": "them", "members": ["ana", "dev"]}, OPERATOR),
@@ -81,6 +87,7 @@ TABLE = [
     ("/v1/revoke", {"user": "cleo"}, "cleo"),
     ("/v1/forget", {"user": "ana"}, "ana"),
 ]
+EXPORT = "Date,Name,Year,Letterboxd URI,Rating\n2024-01-02,Heat,1995,x,3\n"
 OPEN = {"/health", "/live"}
 # The public methods of `Recommender` that have no route of their own, and why.
 NO_ROUTE = {
@@ -101,6 +108,8 @@ class Service:
 
     def ask(self, who, path, **fields):
         headers = bearer(self.tokens.get(who, who))
+        if path == "/v1/import":
+            return self.client.post(path, params=fields, content=EXPORT, headers=headers)
         if "post" in self.schema.get(path, ()):
             return self.client.post(path, json=fields, headers=headers)
         return self.client.get(path, params=fields, headers=headers)
@@ -112,6 +121,7 @@ def service(database):
     database.load(Plain(ratings=RATINGS).tables(), name)
     live = database.open(name)
     live.create_group("us", US["members"])
+    live.recommend(group="us")  # compiling can outlast the service's patience
     with serving(database.open(name, in_memory=True)) as client:
         yield Service(client, live)
     database.drop(name)
@@ -219,6 +229,15 @@ def test_nobody_is_in_a_group_before_they_join(service):
     ok(service.ask("cleo", "/v1/group/remove", name="us", members=["cleo"]))
     refused(service.ask("ana", "/v1/recommend", members=["ana", "cleo"]), 403)
     refused(service.ask("cleo", "/v1/group/join", name="us", user="cleo"), 404)
+
+
+def test_an_import_is_the_body_and_never_a_path(service):
+    fields = {"site": "letterboxd", "user": "cleo"}
+    assert 'No field "file"' in refused(service.ask("cleo", "/v1/import", **fields, file="x"), 422)
+    service.live.add_item("heat", "Heat (1995)", replace=True)
+    assert ok(service.ask("cleo", "/v1/import", **fields))["matched"] == 1
+    own = ok(service.ask("cleo", "/v1/ratings", user="cleo"))["items"]
+    assert "heat" in [one["item"] for one in own]
 
 
 def test_no_refusal_suggests_a_strangers_name(service):
