@@ -38,6 +38,8 @@ def status(form: FormatOption = Format.table) -> None:
     found = server.status()
     problem = _problem(server) if found.running else None
     facts = asdict(found) | {"healthy": found.running and not problem, "problem": problem}
+    if form == Format.table and found.pid:
+        facts["pid"] = str(found.pid)  # a number would get a thousands separator
     render.record(
         {key: str(one) if isinstance(one, Path) else one for key, one in facts.items()}, form
     )
@@ -45,7 +47,7 @@ def status(form: FormatOption = Format.table) -> None:
 
 
 def _problem(server: LocalServer) -> str | None:
-    """Why a live server cannot commit. Reads would not tell: they outlast a disk error."""
+    """Why a live server cannot commit. Reads may still work after a disk error."""
     from grouprec_graph.store.neo4j.connection import Connection
     from grouprec_graph.store.neo4j.pause import try_commits
 
