@@ -28,6 +28,10 @@ PARTS = SPEED | {
     "newcomers": "quality:newcomers",
     "parts": "quality:parts",
     "ratings": "ratings:main",
+    "quiz": "starting:quiz",
+    "matching": "starting:matching",
+    "import": "starting:importing",
+    "counts": "starting:counts",
 }
 
 if __name__ == "__main__":
