@@ -1,7 +1,18 @@
 // Some members' ratings, and the outsiders to the group whose rated items overlap most with theirs.
-MATCH (member:RecUser {generation: $generation}) WHERE member.id IN $members
-CALL (member) {
-  MATCH (member)-[:RATED]->(item)
+// A guest has no node: $guests has their name and the keys of the items that they rated.
+UNWIND $members AS name
+OPTIONAL MATCH (member:RecUser {generation: $generation, id: name})
+WITH name, member, [guest IN $guests WHERE guest[0] = name][0][1] AS keys
+WHERE member IS NOT NULL OR keys IS NOT NULL
+CALL (member, keys) {
+  CALL (member, keys) {
+    MATCH (member)-[:RATED]->(item) RETURN item
+    UNION ALL
+    UNWIND keys AS key
+    MATCH (item:RecItem {generation: $generation, key: key})
+    USING INDEX item:RecItem(generation, key)
+    RETURN item
+  }
   WITH item, item.raters AS raters ORDER BY raters, item.id
   RETURN collect(item) AS items, collect([item.key, raters, item.total]) AS facts
 }
@@ -22,4 +33,4 @@ CALL (items, facts) {
   WITH outsider, id LIMIT $neighbors
   RETURN collect(id) AS ids, collect(outsider.profile) AS profiles
 }
-RETURN member.id AS member, member.profile AS profile, facts, ids, profiles
+RETURN name AS member, CASE WHEN keys IS NULL THEN member.profile ELSE '' END AS profile, facts, ids, profiles

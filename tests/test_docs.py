@@ -34,7 +34,7 @@ def demo(run, database, name):  # noqa: F811
     return run
 
 
-@pytest.mark.parametrize("page", ["commands", "groups", "explanations"])
+@pytest.mark.parametrize("page", ["commands", "groups", "explanations", "first-evening"])
 def test_the_commands(demo, page):
     for line in filter(None, "".join(examples(f"docs/{page}.md", "sh")).splitlines()):
         assert demo(line.removeprefix("grouprec-graph")).out

@@ -168,7 +168,8 @@ class Recommender(Histories, Accounts):
         listing: bool = True,
     ) -> T:
         """A saved group is read in the same state of the data as the rest of its question."""
-        request, away = Request(options.members(members), chosen), options.members(absent)
+        present = options.members([*options.listed("members", members), *chosen.guest_ratings])
+        request, away = Request(present, chosen), options.members(absent)
         if group is None and away:
             raise InputError("Only a member of a saved group can be absent. Name the group.")
 
@@ -217,6 +218,8 @@ class Recommender(Histories, Accounts):
         from grouprec_graph.runtime import parallel
 
         chosen = Options.of(given | {"n": n})
+        if chosen.guest_ratings:
+            raise InputError("`guest_ratings=` is for one group, not for a list for each of many.")
         requests = [
             batches.request(clean_id(name), options.members(members), chosen)
             for name, members in groups.items()

@@ -3,7 +3,13 @@
 import re
 
 _KEYWORD = re.compile(r'"(?:[^"\\]|\\.)*"|`(\w+)=([^`]*)`')  # users' text is in quotes
-_SINGULAR = {"columns": "column", "weights": "weight", "tags": "tag", "without_tags": "without_tag"}
+_SINGULAR = {
+    "columns": "column",
+    "weights": "weight",
+    "guest_ratings": "guest_rating",
+    "tags": "tag",
+    "without_tags": "without_tag",
+}
 
 
 def with_flags(message: str) -> str:

@@ -1,5 +1,6 @@
 """The options that several commands take."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields
@@ -141,6 +142,15 @@ class Source(Reading, Stored):
         yield Recommender.from_tables(tables, Bars())
 
 
+def _guests(given: list[str]) -> dict[str, dict[str, float]]:
+    guests: dict[str, dict[str, float]] = {}
+    for text in given:
+        if not (found := re.fullmatch(r"(?s)([^:]+):(.+)= *(-?[0-9]*\.?[0-9]+)", text)):
+            raise InputError(f"--guest-rating takes NAME:ITEM=RATING, not {quoted(text)}.")
+        guests.setdefault(found[1].strip(), {})[found[2]] = float(found[3])
+    return guests
+
+
 def _one_of(choices: Any, more: str = "") -> Any:
     return option(metavar="NAME", help=f"{', '.join(choices)}. {more}")
 
@@ -155,6 +165,10 @@ class Scoring:
     strategy: Annotated[str | None, _one_of(STRATEGIES, "Default: average.")] = None
     weight: Annotated[
         list[str] | None, option(metavar="USER=WEIGHT", help="Let a member count more or less.")
+    ] = None
+    guest_rating: Annotated[
+        list[str] | None,
+        option(metavar="NAME:ITEM=RATING", help="A one-off guest's rating. Nothing is stored."),
     ] = None
     misery: Annotated[
         float | None, option(metavar="RATING", help="The veto line. Default: mid-scale.")
@@ -172,6 +186,7 @@ class Scoring:
     def keywords(self) -> dict[str, Any]:
         """The library's keyword arguments."""
         given = {name: value for name, value in asdict(self).items() if value is not None}
+        given["guest_ratings"] = _guests(given.pop("guest_rating", ()))
         weights = pairs("--weight", "USER=WEIGHT", given.pop("weight", None))
         try:
             return given | {"weights": {user: float(weight) for user, weight in weights.items()}}

@@ -5,7 +5,7 @@ appear at the edges and break ties.
 """
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol
@@ -137,6 +137,13 @@ class Neighborhood:
         self.contact: Flags = self.ties > 0  # for each link: whether it leads to a trust contact
 
 
+class Guest(NamedTuple):
+    """The ratings of someone who is in no dataset, sorted by item key."""
+
+    item: NDArray[np.uint32]
+    value: Floats
+
+
 class Items(NamedTuple):
     """Facts about some items, sorted by id."""
 
@@ -180,6 +187,9 @@ class Graph(Protocol):
 
     def neighborhood(self, members: Sequence[str], neighbors: int) -> Neighborhood:
         """The members, with that many candidate neighbors each and their trust contacts."""
+
+    def with_guests(self, guests: Mapping[str, Guest]) -> Graph:
+        """A view in which these people can be members. They are nobody's neighbor or rater."""
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
@@ -236,6 +246,10 @@ def lot(user: str) -> int:
     Trusters are drawn by lowest lot, each with the trustee of lowest (lot + lot) mod LOTS.
     """
     return zlib.crc32(user.encode()) % LOTS
+
+
+def not_a_guest(user: str, summary: Summary) -> InputError:
+    return InputError(f"{quoted(user)} is a user{summary.where}. Give the guest another name.")
 
 
 def no_reviews(summary: Summary) -> InputError:

@@ -39,6 +39,8 @@ class Options:
     shortlist: int | Literal["all"] | None = None
     misery: float | None = None  # the rating below which a member vetoes
     weights: Mapping[str, float] = field(default_factory=dict)  # by member; 1 where not given
+    # By name and then item: the ratings of members who are in no dataset. Nothing is stored.
+    guest_ratings: Mapping[str, Mapping[str, float]] = field(default_factory=dict)
     only: Sequence[str] | None = None
     exclude: Sequence[str] = ()
     tags: Sequence[str] = ()  # an item needs one of these
@@ -88,6 +90,8 @@ class Options:
                 object.__setattr__(self, name, names(name, getattr(self, name)))
         if self.weights != {}:
             object.__setattr__(self, "weights", _weights(self.weights))
+        if self.guest_ratings != {}:
+            object.__setattr__(self, "guest_ratings", _guests(self.guest_ratings))
 
     @property
     def declared(self) -> StrategyEntry:
@@ -140,6 +144,16 @@ def _weights(given: Mapping[str, float]) -> dict[str, float]:
         if not WEIGHTS[0] <= weight <= WEIGHTS[1]:
             raise InputError(f"The weight of {quoted(user)} must be 0.001 to 1000, not {weight:g}.")
     return weights
+
+
+def _guests(given: Any) -> dict[str, dict[str, float]]:
+    if not (isinstance(given, Mapping) and all(isinstance(one, Mapping) for one in given.values())):
+        raise InputError('`guest_ratings=` maps names to ratings, as in {"zoe": {"Jaws": 5}}.')
+    limits.check("ratings by guests", sum(map(len, given.values())), limits.NAMED_ITEMS)
+    return {
+        clean_id(guest): {name(item): finite("A rating", value) for item, value in rated.items()}
+        for guest, rated in given.items()
+    }
 
 
 def listed(what: str, given: Iterable[Any]) -> list[Any]:

@@ -17,6 +17,7 @@ from grouprec_graph.methods.blend.settings import settings_of
 from grouprec_graph.methods.context import Context
 from grouprec_graph.ranking.candidates import shortlist
 from grouprec_graph.ranking.filters import Filters
+from grouprec_graph.ranking.guests import with_guests
 from grouprec_graph.ranking.request import Request
 from grouprec_graph.results import ListedItem, PredictedItem, Prediction, Recommendation, Share
 from grouprec_graph.strategies.fair import served
@@ -35,6 +36,8 @@ class Question:
             raise InputError("The group is empty. Name at least one member, or a saved group.")
         for user in options.weights.keys() - members:
             raise InputError(f"{quoted(user)} has a weight but is not among the members.")
+        if options.guest_ratings:
+            graph = with_guests(graph, options)
         self.graph, self.request, self.members, self.options = graph, request, members, options
         method, neighbors = METHODS[options.method], settings_of(options).neighbors
         self._method: type[Method] = load(method.code)

@@ -110,6 +110,9 @@ def test_options(odd, options):
 def test_groups_and_titles(odd):
     assert len(odd.agree(lambda route: route.groups())) == 2
     assert odd.agree(lambda route: route.search("CAFE 190")).items
+    guests = {"!first": {ITEMS[3]: 5, ITEMS[0]: 1}, "v": {ITEMS[0]: 4}, "~none": {}}
+    for method in WITHOUT_TEXT:
+        odd.agree(lambda one, m=method: one.recommend(USERS[:2], method=m, guest_ratings=guests))
     for user in USERS[:3]:
         assert odd.agree(lambda route, user=user: route.quiz(user, 5)).items
         odd.agree(lambda route, user=user: route.ratings(user))

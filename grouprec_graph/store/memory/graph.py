@@ -1,9 +1,10 @@
 """The graph's questions, answered from arrays."""
 
-from collections.abc import Iterable, Sequence
+import copy
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from grouprec_graph.core.graph import (
     LOTS,
     NO_KEYS,
     WALK,
+    Guest,
     Items,
     Neighborhood,
     People,
@@ -24,6 +26,7 @@ from grouprec_graph.core.graph import (
     approval,
     lot,
     no_reviews,
+    not_a_guest,
 )
 from grouprec_graph.core.means import means
 from grouprec_graph.core.tables import Tables, Trust
@@ -37,6 +40,16 @@ if TYPE_CHECKING:
 _CHUNK = 2**20
 
 
+class _Own(NamedTuple):
+    """The members' side of a neighborhood."""
+
+    rows: Ints  # of those who are no guests
+    people: People
+    mean: Floats
+    first_contact: Ints
+    last_contact: Ints
+
+
 class MemoryGraph:
     """Users are rows. `profiles` has a row for each, with item keys and values."""
 
@@ -45,6 +58,7 @@ class MemoryGraph:
     ) -> None:
         self.summary = summary
         self.memo: dict[object, Any] = {}
+        self._guests: Mapping[str, Guest] = {}
         self._users, self._order = users, Order(users)
         self._profiles, self._catalog = profiles, catalog
         self._tables: Tables | None = None
@@ -103,20 +117,46 @@ class MemoryGraph:
         except KeyError as unknown:
             raise not_found("user", unknown.args[0], self._users, self.summary.where) from None
 
+    def with_guests(self, guests: Mapping[str, Guest]) -> MemoryGraph:
+        for user in sorted(guests.keys() & self._order.position.keys()):
+            raise not_a_guest(user, self.summary)
+        self._means  # noqa: B018 (worked out here, it serves every later view)
+        view = copy.copy(self)
+        view._guests = guests
+        return view
+
+    def _own(self, members: Sequence[str]) -> _Own:
+        guests, profiles, contacts = self._guests, self._profiles, self._contacts
+        rows = self._rows([one for one in members if one not in guests] if guests else members)
+        start, stop = profiles.start[rows], profiles.stop[rows]
+        entries, ends = ranges(start, stop), offsets(stop - start)
+        item, value = (column.take(entries) for column in profiles.columns)
+        first, last = contacts.start[rows], contacts.stop[rows]
+        if not guests:
+            people = People(self._users, rows, ends[:-1], ends[1:], item, value)
+            return _Own(rows, people, self._means[rows], first, last)
+        for at, guest in ((at, guests[one]) for at, one in enumerate(members) if one in guests):
+            entry = np.full(len(guest.item), ends[at])
+            item, value = np.insert(item, entry, guest.item), np.insert(value, entry, guest.value)
+            ends = np.append(ends[: at + 1], ends[at:] + len(entry))
+            first, last = np.insert(first, at, 0), np.insert(last, at, 0)
+        people = People(members, np.arange(len(members)), ends[:-1], ends[1:], item, value)
+        return _Own(rows, people, means(people.rows), first, last)
+
     def neighborhood(self, members: Sequence[str], neighbors: int) -> Neighborhood:
-        rows, catalog, contacts = self._rows(members), self._catalog, self._contacts
-        own = self._people(rows).packed()
+        rows, own, mean, first, last = self._own(members)
+        catalog, contacts = self._catalog, self._contacts
         counts, totals = catalog.raters.take(own.item), catalog.total.take(own.item)
         runs = map(slice, own.start.tolist(), own.stop.tolist(), strict=False)
         near = [self._nearest(own.item[run], counts[run], rows, neighbors) for run in runs]
         ends = np.array([*accumulate(map(len, near), initial=0)])
         who, given, got = contacts.columns
-        known = contacts.start, contacts.stop, who, given, got, self._ties, CONTACTS
+        known = first, last, who, given, got, self._ties, CONTACTS
         linked, bounds, *trust = links(
             rows, np.concatenate(near), ends, self._order.at_rank, *known
         )
         others = self._people(linked), self._means[linked], bounds
-        return Neighborhood(own, counts, totals, self._means[rows], *others, *trust)
+        return Neighborhood(own, counts, totals, mean, *others, *trust)
 
     def _nearest(self, items: Ints, counts: Ints, members: Ints, count: int) -> Ints:
         if not count:

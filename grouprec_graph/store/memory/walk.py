@@ -76,18 +76,21 @@ def links(
 ) -> tuple[Ints, Ints, Floats, Floats, Floats]:
     """Each member's run of `near` (see `closeness`), then the outsiders among `most` contacts.
 
+    `members` has the stored ones; `start` and `stop` bound the contacts of each, guests included.
     Returns those people, and a `Neighborhood`'s `bounds`, `trusts`, `trusted` and `ties`.
     """
-    room, inside = len(near), np.zeros(len(start), np.bool_)
+    room, inside = len(near), np.zeros(len(edges), np.bool_)
     for member in members:
-        room, inside[member] = room + min(stop[member] - start[member], most), True
+        inside[member] = True
+    for at in range(len(start)):
+        room += min(stop[at] - start[at], most)
     linked, trust = np.empty(room, np.int64), np.zeros((3, room))
-    bounds, count = np.zeros(2 * len(members) + 1, np.int64), 0
-    for at, member in enumerate(members):
+    bounds, count = np.zeros(2 * len(start) + 1, np.int64), 0
+    for at in range(len(start)):
         for entry in range(ends[at], ends[at + 1]):
             linked[count], count = at_rank[near[entry] & RANK], count + 1
         bounds[2 * at + 1] = count
-        for entry in range(start[member], min(stop[member], start[member] + most)):
+        for entry in range(start[at], min(stop[at], start[at] + most)):
             if not inside[contact[entry]]:
                 linked[count], trust[2, count] = contact[entry], edges[contact[entry]]
                 trust[0, count], trust[1, count] = given[entry], got[entry]

@@ -1,6 +1,7 @@
 """The graph's questions, answered by Cypher."""
 
-from collections.abc import Callable, Iterable, Sequence
+import copy
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal
@@ -18,11 +19,13 @@ from grouprec_graph.core.graph import (
     MATCHES,
     NO_KEYS,
     WALK,
+    Guest,
     Items,
     Neighborhood,
     People,
     Tags,
     no_reviews,
+    not_a_guest,
 )
 from grouprec_graph.core.means import means
 from grouprec_graph.store.neo4j import profiles
@@ -53,6 +56,14 @@ class Neo4jGraph:
         self.run: Run = partial(run, generation=header.generation)
         self.header, self.summary, self._together = header, header.summary, together
         self.memo = {} if memo is None else memo
+        self._guests: Mapping[str, Guest] = {}
+
+    def with_guests(self, guests: Mapping[str, Guest]) -> Neo4jGraph:
+        for user, *_ in self.run("users", users=list(guests))[0][0]:
+            raise not_a_guest(user, self.summary)
+        view = copy.copy(self)
+        view._guests = guests
+        return view
 
     def _people(self, ids: Sequence[str], packed: Sequence[bytes]) -> People:
         return profiles.unpack(ids, packed, self.summary.keys)
@@ -62,6 +73,7 @@ class Neo4jGraph:
         name = "candidate_neighbors+trusted_raters" if self.summary.trust else "candidate_neighbors"
         given = {"group": members, "neighbors": neighbors, "generation": self.header.generation}
         given |= {"walk": WALK, "heavy": HEAVY, "contacts": CONTACTS}
+        given["guests"] = [[guest, one.item.tolist()] for guest, one in self._guests.items()]
         if not (self._together and neighbors and len(members) > 1):
             return self.run(name, members=members, **given)
         halves = ("candidate_neighbors", members[::2]), (name, members[1::2])
@@ -81,6 +93,8 @@ class Neo4jGraph:
             if member not in near:
                 raise not_found("user", member, self.names("user"), self.summary.where)
             profile, rated, near_ids, near_packed = near[member]
+            if member in self._guests:
+                profile = profiles.pack(*self._guests[member]).tobytes()
             known_trust, known_ids, known_packed = contacts.get(member, ([], [], []))
             own.append(profile)
             facts += sorted(rated)
