@@ -68,18 +68,18 @@ def _driver() -> neo4j.Driver:
     return neo4j.GraphDatabase.driver(at.uri, auth=auth, notifications_min_severity="OFF")
 
 
-def _run(statement: str, **parameters: Any) -> list[Any]:
+def cypher(statement: str, **parameters: Any) -> list[Any]:
     with _driver().session(database=server().database or "neo4j") as session:
         return list(session.run(statement, parameters))
 
 
-def _clear() -> None:
+def clear() -> None:
     for label in ("BenchUser", "BenchItem"):
-        _run(f"CREATE CONSTRAINT IF NOT EXISTS FOR (n:{label}) REQUIRE n.id IS UNIQUE")
-        _run(f"MATCH (n:{label}) CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF 1000 ROWS")
+        cypher(f"CREATE CONSTRAINT IF NOT EXISTS FOR (n:{label}) REQUIRE n.id IS UNIQUE")
+        cypher(f"MATCH (n:{label}) CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF 1000 ROWS")
 
 
-def _merge(name: str) -> None:
+def merge(name: str) -> None:
     data = tables(name)
     users, rated, trust = data.users, data.ratings, data.trust
     columns = rated.user.tolist(), rated.item.tolist(), rated.value.tolist()
@@ -96,7 +96,7 @@ def _merge(name: str) -> None:
     ]
     for statement, rows in ((MERGE_RATINGS, ratings), (MERGE_TRUST, edges)):
         for start in range(0, len(rows), 10_000):
-            _run(statement, rows=rows[start : start + 10_000])
+            cypher(statement, rows=rows[start : start + 10_000])
 
 
 def load() -> None:
@@ -105,29 +105,29 @@ def load() -> None:
     for name in ("beauty", "ciao"):
         ours, theirs = [], []
         for _ in range(4):
-            _clear()
+            clear()
             ours.append(seconds(partial(database().load, tables(name), "bench-load")))
             database().drop("bench-load")
-            theirs.append(seconds(partial(_merge, name)))
+            theirs.append(seconds(partial(merge, name)))
         own, other = median(ours[1:]), median(theirs[1:])
         row(name, own, other, other / own)
-    _clear()
+    clear()
 
 
 def lists() -> None:
     header("Data", "Ours, ms", "All-Cypher cosine, ms", "Times as fast")
     for name in ("filmtrust", "beauty", "movielens", "ciao"):
-        _clear()
-        _merge(name)
-        _run(STORE_NORMS)
+        clear()
+        merge(name)
+        cypher(STORE_NORMS)
         recommender, ours, theirs = database().open(stored(name)), [], []
         for _ in range(5):
             asked = groups(tables(name), 150)
             ours.append(typical(recommender.recommend, asked))
-            theirs.append(typical(lambda group: _run(COSINE_NEIGHBORS, members=group), asked))
+            theirs.append(typical(lambda group: cypher(COSINE_NEIGHBORS, members=group), asked))
         own, other = median(ours[2:]), median(theirs[2:])
         row(name, own, other, other / own)
-    _clear()
+    clear()
 
 
 def command() -> None:

@@ -2,16 +2,19 @@
 
 import os
 from pathlib import Path
+from typing import Any
 
 from grouprec_graph.api.server import Server
 from grouprec_graph.core.contents import Contents
 from grouprec_graph.core.errors import ConflictError, quoted
 from grouprec_graph.core.ids import clean_id
+from grouprec_graph.core.read_options import ReadOptions
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Tables
 from grouprec_graph.results import Change
 from grouprec_graph.store.neo4j.header import Header
 from grouprec_graph.store.neo4j.loading import Loader
+from grouprec_graph.store.neo4j.queries import Queries
 lazy from grouprec_graph.api.recommender import Recommender
 lazy from grouprec_graph.store import exports
 
@@ -36,6 +39,36 @@ class Database(Server):
         """
         tables = Tables.given(tables)
         return self._done("Loaded", *self._loader(dataset).load(tables, replace, yes))
+
+    def load_neo4j(
+        self,
+        dataset: str,
+        ratings_query: str,
+        trust_query: str | None = None,
+        items_query: str | None = None,
+        *,
+        source_uri: str | None = None,
+        source_database: str | None = None,
+        source_username: str | None = None,
+        source_password: str | None = None,
+        replace: bool = False,
+        yes: bool = False,
+        **reading: Any,
+    ) -> Change:
+        """Store what read-only Cypher returns, and keep the queries for `sync`.
+
+        They run in this database, unless a source is named. Its user and password are not stored.
+        Other keywords are the fields of `ReadOptions`.
+        """
+        given = {"ratings": ratings_query, "trust": trust_query, "items": items_query}
+        texts = {kind: text for kind, text in given.items() if text is not None}
+        queries = Queries(texts, ReadOptions(**reading), source_uri, source_database)
+        loader = self._loader(dataset)
+        loader.check_name(replace)
+        tables = queries.read(self._connect(), (source_username, source_password), self._progress)
+        for note in tables.report.notes:
+            self._progress.note(note)
+        return self._done("Loaded", *loader.load(tables, replace, yes, queries))
 
     def create(self, dataset: str, scale: tuple[float, float]) -> Change:
         """Start a dataset with no data. The scale (1, 1) is for likes."""

@@ -1,12 +1,11 @@
 """The library's writes: the half of `Recommender` that needs a stored dataset."""
 
 import os
-from collections.abc import Callable, Iterable, Sequence
-from datetime import UTC, date, datetime
-from numbers import Integral
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Any, Self
 
+from grouprec_graph.api import inputs
 from grouprec_graph.core import limits, options
 from grouprec_graph.core.errors import InputError
 from grouprec_graph.core.ids import clean_id
@@ -21,34 +20,6 @@ if TYPE_CHECKING:
     from grouprec_graph.store.neo4j.dataset import Dataset
 
 Id = str | int
-Time = datetime | date | str | int
-
-
-def _text(what: str, given: str | None, limit: int) -> str | None:
-    if given is None:
-        return None
-    if not isinstance(given, str) or given.encode(errors="replace").decode() != given:
-        raise InputError(f"A {what} must be valid Unicode text.")
-    limits.check(f"characters in a {what}", len(given), limit)
-    return given.strip()
-
-
-def _time(given: Time | None) -> int | None:
-    """Milliseconds since 1970. A time with no zone is in UTC.
-
-    >>> _time("1970-01-02"), _time("1970-01-01T02:00+01:00"), _time(1_700_000_000_000)
-    (86400000, 3600000, 1700000000000)
-    """
-    if given is None or (isinstance(given, Integral) and 10**11 <= abs(int(given)) < 10**14):
-        return None if given is None else int(given)
-    try:
-        moment = datetime.fromisoformat(given.isoformat() if isinstance(given, date) else given)  # type: ignore[arg-type]
-        return round(moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000)
-    except ValueError, TypeError, OverflowError:
-        raise InputError(
-            "`at=` needs a date or time such as 2024-05-31T20:15, or milliseconds (not seconds) "
-            f"since 1970, not {given!r:.40}."
-        ) from None
 
 
 def _avoided(tags: Iterable[str], items: Iterable[Id]) -> tuple[Sequence[str], Sequence[str]]:
@@ -106,18 +77,26 @@ class Writer:
         value: float,
         *,
         review: str | None = None,
-        at: Time | None = None,
+        at: inputs.Time | None = None,
         new: bool = False,
     ) -> Change:
         """Give a rating, timed now or `at`. An earlier review stays, unless `review` is given."""
         value = options.finite("A rating", value)
-        review = _text("review", review, limits.REVIEW_CHARACTERS)
+        review = inputs.text("review", review, limits.REVIEW_CHARACTERS)
         return self._writable.write(
-            writes.rate, clean_id(user), options.name(item), value, review, _time(at), new
+            writes.rate, clean_id(user), options.name(item), value, review, inputs.moment(at), new
         )
 
     def unrate(self, user: Id, item: Id) -> Change:
         return self._writable.write(writes.unrate, clean_id(user), options.name(item))
+
+    def write_ratings(self, rows: Iterable[Mapping[str, Any]], *, new: bool = False) -> Change:
+        """Give and take back many ratings, all or none. Items go by their ids.
+
+        A row has `user`, `item` and `rating`, which is None to take one back, and may have `at`
+        and `review`. A row whose `at` is older than the stored rating is passed over.
+        """
+        return self._writable.write_ratings(inputs.rating_rows(rows), new)
 
     def seen(self, user: Id, item: Id) -> Change:
         """Say that a user has seen an item without rating it, so that it is not listed for them."""
@@ -154,7 +133,7 @@ class Writer:
         replace: bool = False,
     ) -> Change:
         """Add an item. With `replace`, set the title, tags or year of one that exists."""
-        facts = _text("title", title, limits.TITLE_CHARACTERS), options.names("tags", tags)
+        facts = inputs.text("title", title, limits.TITLE_CHARACTERS), options.names("tags", tags)
         limits.check("characters in the tags", len("|".join(facts[1])), limits.TITLE_CHARACTERS)
         if year is not None:
             options.whole("`year=`", year, 1, 9999)
@@ -197,6 +176,21 @@ class Writer:
         change = stored.append(linked)
         change.message += f" Matched by title: {count:,}." if count else ""
         return change
+
+    def sync(
+        self,
+        *,
+        scale: tuple[float, float] | None = None,
+        yes: bool = False,
+        source_username: str | None = None,
+        source_password: str | None = None,
+    ) -> Change:
+        """Run the queries of `Database.load_neo4j` again, and apply what has changed.
+
+        Without `yes`, it refuses to drop most of the dataset.
+        """
+        login = source_username, source_password
+        return self._writable.sync(Scale(*scale) if scale else None, yes, login)
 
     def refresh(self, *, scale: tuple[float, float] | None = None) -> Change:
         """Learn the review dictionary anew and rebuild every figure, on a new scale if given."""

@@ -91,6 +91,7 @@ _add(
         "datasets": data.datasets,
         "export": data.export,
         "restore": data.restore,
+        "sync": data.sync,
         "verify": data.verify,
         "refresh": data.refresh,
         "drop": data.drop,
@@ -103,6 +104,7 @@ _add_group(
     filmtrust=load.filmtrust,
     amazon=load.amazon,
     files=load.files,
+    neo4j=load.neo4j,
 )
 _add_group("explain", "Say why, or why not.", item=ask.explain_item, neighbor=ask.explain_neighbor)
 _add_group("user", "Add a user. `forget` removes one.", add=histories.add_user)

@@ -69,6 +69,17 @@ def restore(
         changed(database.restore(folder, dataset, replace=replace, yes=yes), form)
 
 
+def sync(
+    stored: Stored,
+    scale: Annotated[Bounds, option(metavar="LOW HIGH", help="A new rating scale.")] = None,
+    yes: Annotated[bool, Option("--yes", "-y", help="Go on if most of the data would go.")] = False,
+    form: FormatOption = Format.table,
+) -> None:
+    """Run the queries of `load neo4j` again, and apply what has changed."""
+    with stored.connect() as recommender:
+        changed(recommender.sync(scale=scale, yes=yes), form)
+
+
 def verify(stored: Stored, form: FormatOption = Format.table) -> None:
     """Check the stored figures against the edges. It fails if they disagree."""
     with stored.connect() as recommender:

@@ -4,7 +4,7 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
@@ -43,6 +43,10 @@ class Target(Stored):
     yes: Yes = False
     form: FormatOption = Format.table
 
+    def confirm(self, name: str) -> None:
+        if self.replace:
+            confirm_replace(f"the loaded ratings of any dataset called {quoted(name)}", self.yes)
+
     def load(self, name: str, read: Callable[[ReadOptions], Tables], reading: Reading) -> None:
         """Everything is read and checked before anything is written."""
         if self.replace and self.append:
@@ -59,10 +63,7 @@ class Target(Stored):
             if self.append:
                 return changed(recommender.append(tables), self.form)
             name = name if self.dataset is None else self.dataset
-            if self.replace:
-                confirm_replace(
-                    f"the loaded ratings of any dataset called {quoted(name)}", self.yes
-                )
+            self.confirm(name)
             change = database.load(tables, name, replace=self.replace, yes=self.yes)
             return changed(change, self.form)
 
@@ -127,3 +128,43 @@ def files(
         raise InputError("Give --ratings FILE. Only --append can do with the other tables alone.")
     name = stem(first[0].resolve() if first[0].is_dir() else first[0])
     target.load(name, lambda how: read_files(ratings, trust, items, groups, how, Bars()), reading)
+
+
+def _query(columns: str) -> Any:
+    return option(metavar="CYPHER", help=f"Read-only Cypher that returns {columns}")
+
+
+def neo4j(
+    target: Target,
+    reading: Reading,
+    ratings_query: Annotated[str, _query("user, item, rating[, time][, review]")],
+    trust_query: Annotated[str | None, _query("truster, trustee[, weight]")] = None,
+    items_query: Annotated[str | None, _query("item, title[, tags][, year][, imdb]")] = None,
+    source_uri: Annotated[
+        str | None,
+        option(
+            metavar="URI", help="Run them on another server, with GROUPREC_GRAPH_SOURCE_PASSWORD."
+        ),
+    ] = None,
+    source_database: Annotated[
+        str | None, option(metavar="NAME", help="Run them in another database.")
+    ] = None,
+) -> None:
+    """Load from your own graph, and keep the queries for `sync`."""
+    if target.append:
+        raise InputError("Queries are not appended. Load them once, and then run `sync`.")
+    name = "neo4j" if target.dataset is None else target.dataset
+    target.confirm(name)
+    with target.database() as database:
+        change = database.load_neo4j(
+            name,
+            ratings_query,
+            trust_query,
+            items_query,
+            source_uri=source_uri,
+            source_database=source_database,
+            replace=target.replace,
+            yes=target.yes,
+            **vars(reading.options()),
+        )
+    changed(change, target.form)

@@ -15,3 +15,4 @@ class Address:
     username: str = "neo4j"
     password: str = field(default="", repr=False)
     database: str | None = None
+    variables: str = field(default="NEO4J", repr=False)  # how those that set it begin, for errors

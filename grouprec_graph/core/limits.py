@@ -21,6 +21,7 @@ CELLS = 20_000_000  # members × the items scored for one answer
 APPEND_ROWS = 100_000
 APPEND_IDS = 50_000  # different users and items together
 APPEND_CHARACTERS = 10_000_000  # of reviews, titles and tags together
+QUERY_CHARACTERS = 100_000
 PATCH_BYTES = 32 * 2**20  # of nodes' properties that a load or a refresh changes in place
 
 

@@ -88,6 +88,16 @@ class Ratings:
         )
 
 
+class RatingRow(NamedTuple):
+    """One row of a write in bulk."""
+
+    user: str
+    item: str
+    rating: float | None  # None takes it back
+    at: int | None
+    review: str | None
+
+
 class Columns(NamedTuple):
     """Ratings with every column present. The last three are copies, which may be changed."""
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from grouprec_graph.core.contents import Contents, Forgotten, Live
+from grouprec_graph.core.contents import Contents, Forgotten
 from grouprec_graph.core.errors import InputError
 from grouprec_graph.core.tables import NO_TIME, Ratings, Tables, Trust, grouped
 
@@ -139,14 +139,14 @@ _BY_USER = "seen", "avoided_items", "avoided_tags"
 _BY_ITEM = "titles", "tags", "years", "links"
 
 
-def replacing(old: Contents, new: Tables, with_trust: bool = False) -> Contents:
+def replacing(old: Contents, new: Tables, supplied: Collection[str] = ()) -> Contents:
     """A load over a dataset. It keeps what the load does not supply, and what is live.
 
-    A load supplies trust if it has any, or `with_trust`.
+    A load supplies "trust" and "items" if it has any, or if they are named in `supplied`.
     """
     was, new = old.tables, without(Contents(new), old.forgotten.among(new.users)).tables
     trust = was.trust.by_ids(was.users)
-    if with_trust or len(new.trust):
+    if "trust" in supplied or len(new.trust):
         live = {pair: trust[pair] for pair in old.live.trust}
         trust = new.trust.by_ids(new.users) | live
     groups = was.groups | new.groups
@@ -164,29 +164,24 @@ def replacing(old: Contents, new: Tables, with_trust: bool = False) -> Contents:
         (was.items[item] for item in own.item.tolist()),
         *(*marks["seen"].values(), *marks["avoided_items"].values()),
         (evening.item for evening in evenings),
-        *(() if new.titles or new.tags else (was.titles, was.tags)),
+        *(() if "items" in supplied or new.titles or new.tags else (was.titles, was.tags)),
     )
-    described = {name: _described(name, old, new, items) for name in _BY_ITEM}
+    described = {name: _described(name, old, new, items, "items" in supplied) for name in _BY_ITEM}
     ids = sorted(users), sorted(items)
     ratings = _ratings(was, new, *ids)
     tables = Tables(*ids, ratings, new.scale, Trust.of(ids[0], trust), groups=groups)
     tables = replace(tables, **described, **marks)
-    live_trust = frozenset(old.live.trust & trust.keys())
-    return replace(
-        old,
-        tables=replace(tables, seen=_unrated(tables)),
-        live=Live(old.live.users, old.live.items, live_trust),
-    )
+    return replace(old, tables=replace(tables, seen=_unrated(tables)))
 
 
 def _united(*given: Mapping[str, Sequence[str]]) -> Any:
     return grouped((user, one) for each in given for user, own in each.items() for one in own)
 
 
-def _described(column: str, old: Contents, new: Tables, items: set[str]) -> Any:
+def _described(column: str, old: Contents, new: Tables, items: set[str], supplied: bool) -> Any:
     """One of the items' columns. Where the load has it, it speaks for all of the load's items."""
     stored, loaded = getattr(old.tables, column), getattr(new, column)
-    kept = items.difference(new.items) if loaded else items
+    kept = items.difference(new.items) if loaded or supplied else items
     return _only(stored, kept) | loaded | _only(stored, old.live.items)
 
 
@@ -209,7 +204,9 @@ def _ratings(old: Tables, new: Tables, users: list[str], items: list[str]) -> Ra
     blank &= before.live[in_old] | (new.ratings.review is None)
     after.review[in_new[blank]] = before.review[in_old[blank]]
     newer = (after.time[in_new] > before.time[in_old]) & (before.time[in_old] != NO_TIME)
-    after.live[in_new] = before.live[in_old]
+    after.live[in_new[blank]] = before.live[in_old[blank]] & before.review[in_old[blank]].astype(
+        bool
+    )
     stays = before.live.copy()
     stays[in_old[newer]] = False
     kept = _renumbered(replace(old, ratings=old.ratings.take(np.flatnonzero(stays))), users, items)

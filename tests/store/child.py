@@ -6,12 +6,14 @@ import random
 import signal
 import subprocess
 import sys
+import threading
 from itertools import count
 from pathlib import Path
 
 from grouprec_graph import Database, GroupRecError
-from grouprec_graph.store.neo4j import batches
+from grouprec_graph.store.neo4j import batches, connection, lease
 from grouprec_graph.store.neo4j.connection import statement
+from grouprec_graph.store.neo4j.patch import Patch
 from tests.store.fixtures import environment
 from tests.store.plain import generated
 
@@ -44,12 +46,17 @@ def _rate(name, seed):
         print(json.dumps([live.rate(user, item, value, new=True).revision, user, item, value]))
 
 
-def _load(action, name, point):
+def _load(action, name, point, lease_seconds=0.3, write_seconds=connection.WRITE_SECONDS):
     """Stop before the statement with this number, or before the first one with this name."""
     batches.ROWS = 150  # so that there are several batches
+    lease.SECONDS, connection.WRITE_SECONDS = float(lease_seconds), float(write_seconds)
     numbers, stopped = count(), []
+    if action == "replace":  # by a new generation, where "patch" does it in place
+        Patch.fits = False
 
     def listen(text, _):
+        if threading.current_thread().daemon:  # it renews the lease
+            return
         here = str(next(numbers)) == point if point.isdecimal() else text == statement(point)
         if here and not stopped:
             stopped.append(_wait())
@@ -57,8 +64,12 @@ def _load(action, name, point):
     with Database(on_query=listen) as database:
         if action == "append":
             database.open(name).append(NEW.tables())
+        elif action == "refresh":
+            database.open(name).refresh(scale=(0, 5))
+        elif action == "forget":
+            database.open(name).forget(min(OLD.users))
         else:
-            database.load(NEW.tables(), name, replace=action == "replace")
+            database.load(NEW.tables(), name, replace=action != "load")
 
 
 if __name__ == "__main__":

@@ -1,1 +1,1 @@
-from tests.store.fixtures import club, cypher, database, name, names  # noqa: F401
+from tests.store.fixtures import club, cypher, database, either_way, name, names, on_nodes  # noqa: F401

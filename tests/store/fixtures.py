@@ -7,6 +7,7 @@ import pytest
 from neo4j import GraphDatabase
 
 from grouprec_graph import Database, NotFoundError
+from grouprec_graph.store.neo4j.patch import Patch
 from tests.store import plain
 
 
@@ -78,3 +79,22 @@ def name(names):
 def club(database, name):
     database.load(plain.club().tables(), name)
     return database.open(name)
+
+
+@pytest.fixture(params=["in place", "as a new generation"])
+def either_way(request, monkeypatch):
+    """Replaces and refreshes take the way of small differences, or that of large ones."""
+    if request.param != "in place":
+        monkeypatch.setattr(Patch, "fits", False)
+
+
+@pytest.fixture
+def on_nodes(cypher, name):
+    """Runs a statement in which `ana`, `ben`, `heat`, `up` and `friday` are the dataset's nodes."""
+    labels = {"ana": "User", "ben": "User", "heat": "Item", "up": "Item", "friday": "Group"}
+    start = "MATCH (dataset:RecDataset {name: $name})" + "".join(
+        f" OPTIONAL MATCH ({one}:Rec{label} {{generation: dataset.generation, id: '{one}'}})"
+        for one, label in labels.items()
+    )
+    yield lambda rest: cypher(f"{start} WITH * {rest}", name=name)
+    cypher("MATCH (own:Customer|Product {app: $name}) DETACH DELETE own", name=name)

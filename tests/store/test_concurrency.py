@@ -2,11 +2,14 @@
 
 import json
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 
 import pytest
 
-from grouprec_graph import ConflictError, NotFoundError
+from grouprec_graph import ConflictError, NotFoundError, UnavailableError
+from grouprec_graph.store.neo4j import dataset, lease
 from grouprec_graph.store.neo4j.connection import statement
 from tests.store import child, plain
 from tests.store.checks import assert_figures_match_edges, assert_same, leftovers, stored
@@ -16,8 +19,19 @@ from tests.store.watching import await_blocked, repeating
 
 
 @pytest.fixture
-def meanwhile(neo4j_address, cypher):
-    """Run `first`, and `second` just before one of its statements. Returns the second's future."""
+def meanwhile(neo4j_address, cypher, monkeypatch):
+    """Run `first`, and `second` just before one of its statements. Returns the second's future.
+
+    If it `blocks`, the first goes on once the second waits for a lock or a lease.
+    """
+    asleep = threading.Event()
+
+    def sleep(seconds):
+        asleep.set()
+        time.sleep(seconds)
+
+    for module in (dataset, lease):
+        monkeypatch.setattr(module, "time", SimpleNamespace(sleep=sleep, monotonic=time.monotonic))
 
     def run(first, before, second, blocks):
         started = []
@@ -25,7 +39,7 @@ def meanwhile(neo4j_address, cypher):
         def listen(text, _):
             if text == statement(before) and not started:
                 started.append(pool.submit(second))
-                await_blocked(cypher) if blocks else started[0].exception()
+                await_blocked(cypher, asleep.is_set) if blocks else started[0].exception()
 
         with ThreadPoolExecutor(1) as pool, database_at(neo4j_address, on_query=listen) as database:
             first(database)
@@ -34,19 +48,22 @@ def meanwhile(neo4j_address, cypher):
     return run
 
 
-def test_a_write_during_a_replace_goes_to_the_old_data(club, name, meanwhile):
+@pytest.mark.parametrize("action", ["replace", "refresh"])
+def test_a_write_during_a_load_waits_and_is_kept(club, name, meanwhile, cypher, action, either_way):
+    def load(db):
+        if action == "refresh":
+            return db.open(name).refresh()
+        return db.load(generated().tables(), name, replace=True)
+
     def write():
-        club.rate("ana", "up", 1)
-        return stored(club).ratings["ana", "up"]
+        return club.rate("zed", "new", 1, new=True)
 
-    new = generated()
-    wrote = meanwhile(
-        lambda db: db.load(new.tables(), name, replace=True), "load/switch", write, blocks=False
-    )
-    assert wrote.result() == 1 and stored(club) == new
+    assert meanwhile(load, "snapshot/marker", write, blocks=True).result().revision == 3
+    assert stored(club).ratings["zed", "new"] == 1
+    assert_figures_match_edges(cypher, name)
 
 
-def test_a_replace_waits_for_a_write(database, club, name, meanwhile, cypher):
+def test_a_replace_waits_for_a_write_and_keeps_it(database, club, name, meanwhile, cypher):
     def replace():
         return database.load(generated().tables(), name, replace=True)
 
@@ -54,16 +71,52 @@ def test_a_replace_waits_for_a_write(database, club, name, meanwhile, cypher):
         lambda db: db.open(name).rate("ana", "up", 1), "write/header", replace, blocks=True
     )
     assert loaded.result().revision == 3
-    assert stored(club) == generated() and leftovers(cypher) == 0
+    assert stored(club).ratings == generated().ratings | {("ana", "up"): 1}
 
 
-def test_a_write_during_a_refresh_is_kept(club, name, meanwhile, cypher):
-    def write():
-        return club.rate("ana", "up", 1)
+def test_a_write_is_refused_if_a_load_takes_long(club, name, meanwhile, monkeypatch):
+    monkeypatch.setattr(dataset, "WAIT_SECONDS", 0.2)
+    wrote = meanwhile(
+        lambda db: db.open(name).refresh(),
+        "snapshot/marker",
+        lambda: club.unrate("ana", "heat"),
+        False,
+    )
+    with pytest.raises(UnavailableError, match="nothing was written"):
+        wrote.result()
+    assert stored(club) == plain.club()
 
-    meanwhile(lambda db: db.open(name).refresh(), "load/switch", write, blocks=True).result()
-    assert stored(club).ratings["ana", "up"] == 1
-    assert_figures_match_edges(cypher, name)
+
+def test_a_load_does_not_block_a_forget_elsewhere(club, names, meanwhile):
+    def load(db):
+        db.load(generated().tables(), names())
+
+    assert (
+        "Erased"
+        in meanwhile(load, "load/ratings", lambda: club.forget("ben"), False).result().message
+    )
+
+
+def test_reads_go_on_while_a_forget_unlearns(database, name, meanwhile):
+    data = plain.club()
+    data.reviews = {("ana", "heat"): "dull", ("ben", "up"): "fine"}
+    database.load(data.tables(), name)
+    replica = database.open(name, in_memory=True)
+    read = meanwhile(
+        lambda db: db.open(name).forget("ben"), "snapshot/marker", replica.users, False
+    )
+    assert read.result() == ["ana", "cleo"]
+
+
+@pytest.mark.parametrize("kind", ["user", "item", "tag"])
+def test_near_matches_are_found_without_the_lock(club, name, meanwhile, kind):
+    typo = {"user": "anna"} if kind == "user" else {"user": "ana", f"{kind}s": ["qqq"]}
+
+    def mistype(db):
+        with pytest.raises(NotFoundError):
+            db.open(name).avoid(**{"items": ["up"]} | typo)
+
+    assert meanwhile(mistype, f"{kind}_names", lambda: club.rate("ana", "up", 3), False).result()
 
 
 def test_whoever_waits_for_a_dataset_that_is_dropped(club, name, meanwhile, cypher):
@@ -92,7 +145,7 @@ def test_a_load_does_not_sweep_one_in_progress(database, names, meanwhile):
     def second():
         return database.load(data.tables(), other)
 
-    meanwhile(lambda db: db.load(data.tables(), one), "load/ratings", second, blocks=True).result()
+    meanwhile(lambda db: db.load(data.tables(), one), "load/ratings", second, blocks=False).result()
     assert stored(database.open(one)) == stored(database.open(other)) == data
 
 
@@ -196,7 +249,7 @@ def test_the_very_first_loads_race_to_make_the_schema(private_server):
     with cypher_at(address) as cypher, ThreadPoolExecutor(3) as pool:
         for _ in range(5):
             assert list(pool.map(load, "abc")) == [plain.club()] * 3
-            assert cypher("MATCH (lock:RecLock) RETURN count(lock)") == [[5]]
+            assert cypher("MATCH (lease:RecLease) RETURN count(lease)") == [[0]]
             constraints = cypher("SHOW CONSTRAINTS YIELD name")
             assert len(constraints) == statement("schema").count("CREATE CONSTRAINT")
             cypher("MATCH (n) DETACH DELETE n")

@@ -66,6 +66,26 @@ def test_an_export_overwrites_nothing(club, tmp_path):
     assert files(tmp_path) == {"notes.txt": b"mine"}
 
 
+@pytest.mark.parametrize("step", ["write_text", "rename"])
+def test_an_export_that_was_killed_does_not_block_the_next(club, tmp_path, monkeypatch, step):
+    """Like SIGTERM, it ends with no clean-up: before the manifest, or among the moves."""
+    real = getattr(Path, step)
+
+    def die(path, *more, **named):
+        if path.name == "manifest.json":
+            raise SystemExit
+        return real(path, *more, **named)
+
+    with monkeypatch.context() as patch, pytest.raises(SystemExit):
+        patch.setattr(Path, step, die)
+        patch.setattr(shutil, "rmtree", lambda *_, **__: None)
+        club.export(tmp_path)
+    assert list(tmp_path.iterdir())
+    club.export(tmp_path)
+    assert files(tmp_path).keys() == {*exports.TABLES, exports.MANIFEST}
+    assert Plain.of(exports.read(tmp_path).tables) == stored(club)
+
+
 @pytest.fixture
 def copy(tmp_path):
     return shutil.copytree(EXPORT, tmp_path / "export")

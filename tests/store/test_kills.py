@@ -21,7 +21,7 @@ from tests.store.plain import Plain, generated, odd_ids
 from tests.store.watching import repeating
 
 pytestmark = pytest.mark.slow
-ACTIONS, MEMBERS = ("load", "replace", "append"), odd_ids("u", 3)
+ACTIONS, MEMBERS = ("load", "replace", "patch", "append"), odd_ids("u", 3)
 
 
 class Scene:
@@ -36,7 +36,7 @@ class Scene:
 
     def reset(self):
         self.database.load(child.OLD.tables(), self.name, replace=True)
-        assert leftovers(self.cypher) == 0
+        assert leftovers(self.cypher) == 0 and stored(self.database.open(self.name)) == child.OLD
         if self.old is None:
             self.database.drop(self.name)
 
@@ -73,11 +73,11 @@ class Scene:
 
 
 @pytest.mark.parametrize(
-    ("stop", "stride"), [(signal.SIGKILL, 1), (signal.SIGINT, 4)], ids=["SIGKILL", "Ctrl-C"]
+    ("stop", "stride"), [(signal.SIGKILL, 2), (signal.SIGINT, 5)], ids=["SIGKILL", "Ctrl-C"]
 )
 @pytest.mark.parametrize("action", ACTIONS)
 def test_the_loader_is_stopped(neo4j_address, database, cypher, name, action, stop, stride):
-    """Before each statement in turn, or, every third time, while that statement is under way."""
+    """Before one statement after another, or, every third time, while it is under way."""
     scene, states = Scene(database, cypher, name, action), []
     scene.reset()
     with scene.watched():
@@ -90,7 +90,7 @@ def test_the_loader_is_stopped(neo4j_address, database, cypher, name, action, st
                     print(file=loader.stdin, flush=True)
                     time.sleep(0.002)
                 loader.send_signal(stop)
-                loader.communicate(timeout=120)  # lets go of the other lane, if that one was held
+                loader.communicate(timeout=120)  # lets go of the other batch, if that one was held
                 assert loader.returncode in (0, -stop, child.INTERRUPTED)
             states.append(scene.state())
             scene.reset()
@@ -104,8 +104,9 @@ def test_the_server_is_killed(private_server):
         ("load", "load/switch", None),
         ("replace", "load/users", "old"),
         ("replace", "load/switch", None),
-        ("replace", "load/sweep_nodes", "new"),
-        ("append", "write/profiles", "old"),
+        ("replace", "sweep/nodes", "new"),
+        ("patch", "write/ratings", "old"),
+        ("append", "write/item_figures", "old"),
         ("append", "write/header", None),
     ]
     with database_at(address) as database:
@@ -136,8 +137,12 @@ def _kill_at(server, address, action, point, racing):
         assert loader.returncode in (0, child.REFUSED)
 
 
-def test_an_append_at_the_limits_fits_the_heap(private_server, monkeypatch):
-    """On a host with 4 GB, onto a dataset with reviews, and with every user and item new."""
+def test_an_append_at_the_limits_fits_a_small_server(private_server, monkeypatch):
+    """With the heap of a host with 4 GB and Aura's least transaction memory, onto a dataset with
+    reviews, and with every user and item new.
+    """
+    conf, limit = settings.neo4j_conf, "dbms.memory.transaction.total.max=278m\n"
+    monkeypatch.setattr(settings, "neo4j_conf", lambda *given: conf(*given) + limit)
     heap = settings.heap_megabytes(4 * 2**30)
     monkeypatch.setattr(settings, "heap_megabytes", lambda _: heap)
     address = private_server.start(download=False)

@@ -78,11 +78,16 @@ def test_vetoes(club, cypher, name):
 
 
 def test_a_rating_takes_a_time(club, cypher, name):
-    for at in ("2024-05-31T22:15+02:00", datetime(2024, 5, 31, 20, 15, tzinfo=UTC), 1717186500000):
+    for at in (
+        "2024-05-31T22:15+02:00",
+        datetime(2024, 5, 31, 20, 15, tzinfo=UTC),
+        1717186500,
+        1717186500000,
+    ):
         club.rate("ana", "up", 3, at=at)
         assert stored(club).times == {("ana", "up"): 1717186500000}
     assert_figures_match_edges(cypher, name)
-    for at in ("yesterday", 1717186500, 1.5, True):
+    for at in ("yesterday", 20240531, 1.5, True):
         with pytest.raises(InputError, match="at="):
             club.rate("ana", "up", 3, at=at)
 

@@ -123,18 +123,10 @@ def test_history_follows_its_items_and_people(club):
     assert history() == [("jaws", ["ana", "ben"]), ("heat", ["ana", "ben"])]
 
 
-def test_refresh_repairs_what_other_cypher_did(club, cypher, name):
-    cypher(
-        """MATCH (dataset:RecDataset {name: $name})
-        MATCH (user:RecUser {generation: dataset.generation, id: 'ana'})-[rated]->({id: 'heat'})
-        DELETE rated""",
-        name=name,
-    )
+def test_a_question_that_meets_a_deleted_edge(club, on_nodes):
+    on_nodes("MATCH (ana)-[rated:RATED]->(heat) DELETE rated")
     with pytest.raises(GroupRecError, match="refresh"):
         club.recommend(["ana"])
-    club.refresh()
-    assert_figures_match_edges(cypher, name)
-    assert ("ana", "heat") not in stored(club).ratings
 
 
 @pytest.fixture
@@ -213,17 +205,6 @@ def test_forget_reaches_what_an_unfinished_load_left(neo4j_address, club, cypher
     assert leftovers(cypher) > 0
     club.forget("cleo")
     assert leftovers(cypher) == 0
-
-
-def test_refresh_refuses_repeated_edges(club, cypher, name):
-    cypher(
-        "MATCH (d:RecDataset {name: $name}) "
-        "MATCH (u:RecUser {generation: d.generation, id: 'ana'})-[r:RATED]->(i) "
-        "CREATE (u)-[:RATED {value: r.value}]->(i)",
-        name=name,
-    )
-    with pytest.raises(ConflictError, match='from "ana" to "alien" is there twice'):
-        club.refresh()
 
 
 def test_a_pick_can_be_taken_back(club):

@@ -29,9 +29,9 @@ def repeating(step, pause=0.0):
             running.result()
 
 
-def await_blocked(cypher):
-    """Return once some transaction waits for a lock."""
+def await_blocked(cypher, otherwise=bool):
+    """Return once some transaction waits for a lock, or `otherwise()` holds."""
     deadline = time.monotonic() + 120
-    while not cypher(WAITING)[0][0]:
+    while not (otherwise() or cypher(WAITING)[0][0]):
         assert time.monotonic() < deadline, "nobody came to wait"
         time.sleep(0.01)

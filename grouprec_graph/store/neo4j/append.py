@@ -1,17 +1,18 @@
-"""Adding a load's rows to a dataset in one write, which loses nothing that is newer."""
+"""Many rows in one write, which loses nothing that is newer: an append, or ratings in bulk."""
 
+import math
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from grouprec_graph.core import limits
 from grouprec_graph.core.contents import Contents
 from grouprec_graph.core.errors import InputError
-from grouprec_graph.core.tables import NO_TIME, Tables
+from grouprec_graph.core.tables import NO_TIME, RatingRow, Tables
 from grouprec_graph.store import merging
 from grouprec_graph.store.neo4j import batches, groups
 from grouprec_graph.store.neo4j.edit import Edit, Rating
-from grouprec_graph.store.neo4j.writes import created
+from grouprec_graph.store.neo4j.writes import created, now, unknown_item
 
 
 def check(tables: Tables) -> None:
@@ -19,12 +20,20 @@ def check(tables: Tables) -> None:
     described = len({*tables.titles, *tables.tags, *tables.years, *tables.links})
     listed = chain(tables.groups.values(), tables.seen.values(), tables.avoided_items.values())
     rows = len(tables.ratings) + len(tables.trust) + described + sum(map(len, listed))
-    limits.check("rows for one append", rows, limits.APPEND_ROWS)
-    named = len(tables.users) + len(tables.items)
-    limits.check("different users and items for one append", named, limits.APPEND_IDS)
     texts = chain(tables.ratings.review or (), tables.titles.values(), *tables.tags.values())
+    _check("append", rows, len(tables.users) + len(tables.items), texts)
+
+
+def check_rows(rows: Sequence[RatingRow]) -> None:
+    named = len({row.user for row in rows}) + len({row.item for row in rows})
+    _check("write", len(rows), named, (row.review for row in rows))
+
+
+def _check(what: str, rows: int, named: int, texts: Iterable[str | None]) -> None:
+    limits.check(f"rows for one {what}", rows, limits.APPEND_ROWS)
+    limits.check(f"different users and items for one {what}", named, limits.APPEND_IDS)
     length = sum(len(text) for text in texts if text)
-    limits.check("characters of text for one append", length, limits.APPEND_CHARACTERS)
+    limits.check(f"characters of text for one {what}", length, limits.APPEND_CHARACTERS)
 
 
 def append(edit: Edit, tables: Tables, live: bool = False) -> str:
@@ -44,13 +53,46 @@ def append(edit: Edit, tables: Tables, live: bool = False) -> str:
         limits.check("members", size, limits.GROUP_SIZE)
     edit.add_members(tables.groups)
     _add_marks(edit, tables, keys)
+    more = f" Trust edges: {len(tables.trust):,}."
+    return f"Appended. {_told(counts)}{more}{_newcomers(edit, gone)}"
+
+
+def write_ratings(edit: Edit, rows: Sequence[RatingRow], new: bool) -> str:
+    """Of the rows for one pair the latest counts, and a row with no time is the latest."""
+    gone = edit.forgotten.among(edit.missing_users(row.user for row in rows))
+    start = now()
+    ordered = sorted(rows, key=lambda row: math.inf if row.at is None else row.at)
+    latest = {(row.user, row.item): row for row in ordered if row.user not in gone}
+    needed = [row for row in latest.values() if row.rating is not None or not new]
+    edit.need_users((row.user for row in needed), new)
+    keys = edit.graph.keys(list({item for _, item in latest}))
+    if missing := list(dict.fromkeys(row.item for row in needed if row.item not in keys)):
+        if not new:
+            raise unknown_item(missing[0], " Items go by their ids. `new=True` adds new ones.")
+        keys |= edit.put_items(missing)
+    strangers = set(edit.missing_users(user for user, _ in latest))
+    ratings, timeless = [], set()
+    for user, item, value, at, review in latest.values():
+        if user not in strangers and item in keys:
+            ratings.append(Rating(user, keys[item], value, start if at is None else at, review))
+            timeless |= {(user, keys[item])} if at is None else set()
+    counts = merge_ratings(edit, ratings, always=timeless)
+    counts["same"] += len(latest) - len(ratings)
+    counts["older"] += sum(row.user not in gone for row in rows) - len(latest)
+    return _told(counts) + _newcomers(edit, gone)
+
+
+def _told(counts: Counter[str]) -> str:
+    removed = f"{counts['removed']:,} removed, " if counts["removed"] else ""
     return (
-        f"Appended. Ratings: {counts['new']:,} new, {counts['replaced']:,} replaced, "
-        f"{counts['same']:,} stored already, {counts['older']:,} passed over for newer ones. "
-        f"Trust edges: {len(tables.trust):,}."
-        + (f" Forgotten users left out: {len(gone):,}." if gone else "")
-        + f"{created(edit, 'users')}{created(edit, 'items')}"
+        f"Ratings: {counts['new']:,} new, {counts['replaced']:,} replaced, {removed}"
+        f"{counts['same']:,} unchanged, {counts['older']:,} passed over for newer ones."
     )
+
+
+def _newcomers(edit: Edit, gone: set[str]) -> str:
+    left = f" Forgotten users left out: {len(gone):,}." if gone else ""
+    return f"{left}{created(edit, 'users')}{created(edit, 'items')}"
 
 
 def _ratings(tables: Tables, keys: Mapping[str, int], live: bool) -> Iterator[Rating]:
@@ -60,11 +102,13 @@ def _ratings(tables: Tables, keys: Mapping[str, int], live: bool) -> Iterator[Ra
         yield Rating(tables.users[user], keys[tables.items[item]], value, at, review or None, live)
 
 
-def merge_ratings(edit: Edit, ratings: Sequence[Rating]) -> Counter[str]:
-    """Store those that are not older than the stored rating of their pair.
+def merge_ratings(
+    edit: Edit, ratings: Sequence[Rating], always: Container[tuple[str, int]] = ()
+) -> Counter[str]:
+    """Store those that are not older than the stored rating of their pair, or are in `always`.
 
     A rating with no time is older than any that has one, or that was given live. Returns how many
-    were "new", "replaced" a stored one, were the "same" as it, or were "older".
+    were "new", "replaced" or "removed" a stored one, were the "same" as it, or were "older".
     """
     rated = {user: edit.ratings_of(user).keys() for user in {one.user for one in ratings}}
     pairs = [(one.user, one.key) for one in ratings if one.key in rated[one.user]]
@@ -76,15 +120,15 @@ def merge_ratings(edit: Edit, ratings: Sequence[Rating]) -> Counter[str]:
         if one.at is None:
             older = at is not None or (live and not one.live)
         else:
-            older = at is not None and one.at < at
-        if value == one.value and one.at in (None, at):
+            older = at is not None and one.at < at and (one.user, one.key) not in always
+        if value == one.value and (one.at in (None, at) or value is None):
             counts["same"] += 1
-            if one.review and not older:
+            if value is not None and not older and (one.review is not None or one.live > live):
                 given.append(one._replace(live=live or one.live))
         elif older:
             counts["older"] += 1
         else:
-            counts["new" if value is None else "replaced"] += 1
+            counts["new" if value is None else "removed" if one.value is None else "replaced"] += 1
             given.append(one._replace(live=live or one.live))
     edit.set_ratings(given)
     return counts

@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol
@@ -63,7 +64,8 @@ class Connection:
     def _open(self) -> neo4j.Driver:
         address = self._address
         if self.server != address.uri:
-            raise InputError("Put the user and password in NEO4J_USERNAME and NEO4J_PASSWORD only.")
+            where = f"{address.variables}_USERNAME and {address.variables}_PASSWORD"
+            raise InputError(f"Put the user and password in {where} only.")
         try:
             if not address.uri.lower().startswith(("bolt", "neo4j")):  # such as the Browser's
                 raise ValueError
@@ -82,6 +84,11 @@ class Connection:
             raise InputError(
                 f"{quoted(self.server)} is not a Neo4j address, such as bolt://localhost:7687."
             ) from None
+
+    def to_database(self, database: str | None) -> Connection:
+        """A connection that shares this one's driver, to another database if one is named."""
+        address = replace(self._address, database=database or self._address.database)
+        return Connection(address, self._driver, self._listener)
 
     def close(self) -> None:
         if self._own:

@@ -1,15 +1,16 @@
 """One stored dataset: consistent reads, and writes."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import TYPE_CHECKING, Concatenate
 
 from grouprec_graph.core.contents import FORMAT, Contents
-from grouprec_graph.core.errors import GroupRecError, UnavailableError, quoted
+from grouprec_graph.core.errors import GroupRecError, InputError, UnavailableError, quoted
 from grouprec_graph.core.progress import SILENT, Progress
 from grouprec_graph.core.scale import Scale
-from grouprec_graph.core.tables import Tables
+from grouprec_graph.core.tables import RatingRow, Tables
 from grouprec_graph.results import Change, Group, Verification
 from grouprec_graph.store.neo4j import append, snapshot, writes
 from grouprec_graph.store.neo4j.connection import Connection, Run
@@ -21,6 +22,7 @@ from grouprec_graph.store.neo4j.layout import Layout, with_text
 from grouprec_graph.store.neo4j.lease import POLL_SECONDS
 from grouprec_graph.store.neo4j.loading import Loader
 from grouprec_graph.store.neo4j.patch import Patch
+from grouprec_graph.store.neo4j.queries import Login, Queries
 from grouprec_graph.store.neo4j.reading import Reader
 
 if TYPE_CHECKING:
@@ -146,6 +148,26 @@ class Dataset(Reader):
             if tables.ratings.review and not self.header().learned:
                 change.revision = self._loader.refresh(strict=False).revision
         return change
+
+    def write_ratings(self, rows: Sequence[RatingRow], new: bool) -> Change:
+        append.check_rows(rows)
+        return self.write(append.write_ratings, rows, new)
+
+    def sync(self, scale: Scale | None, yes: bool, login: Login) -> Change:
+        source, held = self.read(lambda now: (now.run("snapshot/marker")[0][2], now.summary.scale))
+        if source is None:
+            raise InputError(
+                f"Dataset {quoted(self.name)} has no queries to run: `load neo4j` did not load it."
+            )
+        queries, (low, high) = Queries.from_json(source), scale or held
+        scaled = replace(queries, options=replace(queries.options, scale=(low, high)))
+        tables = scaled.read(self.connection, login, self._progress)
+        with self._progress.task("Reading from Neo4j"):
+            seen = self._snapshot(text=True, figures=True)
+        header, notes = self._loader.sync(seen, tables, queries, yes)
+        self.expect_change()
+        message = f"Synced.{notes}" if notes else "In step already, so nothing was written."
+        return Change(self.connection.server, self.name, header.revision, message)
 
     def refresh(self, scale: Scale | None) -> Change:
         header = self._loader.refresh(scale)

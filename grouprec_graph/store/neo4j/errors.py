@@ -59,7 +59,7 @@ def translated(error: DriverFailure, server: str, address: Address) -> Exception
     if isinstance(error, exceptions.AuthError) or has_code(error, "AuthenticationRateLimit"):
         return UnavailableError(
             f"{where} refused the password of user {quoted(address.username)}. "
-            "Check NEO4J_USERNAME and NEO4J_PASSWORD."
+            f"Check {address.variables}_USERNAME and {address.variables}_PASSWORD."
         )
     if has_code(error, "DatabaseNotFound"):
         database = quoted(address.database or "")

@@ -13,9 +13,11 @@ def read_groups(graph: Neo4jGraph, names: Sequence[str] | None = None) -> list[G
     names = graph.run("group_names")[0][0] if names is None else names
     groups = []
     for name, members, choices, attendances in graph.run("groups", groups=list(names)):
-        history = {at: Evening(item, title, time, {}) for at, item, title, time in sorted(choices)}
-        for evening, user, served in sorted(attendances):
-            history[evening].served[user] = served
+        choices.sort(key=lambda row: row[0] if type(row[0]) is int else 0)
+        history = {at: Evening(item, title, time, {}) for at, item, title, time in choices}
+        for evening, user, served in sorted(attendances, key=lambda row: row[1]):
+            if evening in history:  # other Cypher may have deleted the choice
+                history[evening].served[user] = served
         groups.append(Group(name, sorted(set(members)), list(history.values())))
     return sorted(groups, key=lambda group: group.name)
 

@@ -20,6 +20,7 @@ from grouprec_graph.store.neo4j.header import Header
 from grouprec_graph.store.neo4j.layout import Layout, with_text
 from grouprec_graph.store.neo4j.lease import Lease
 from grouprec_graph.store.neo4j.patch import Patch
+from grouprec_graph.store.neo4j.queries import Queries
 from grouprec_graph.store.neo4j.snapshot import Snapshot
 from grouprec_graph.store.neo4j.sweep import sweep
 
@@ -37,14 +38,32 @@ class Loader:
     def __init__(self, connection: Connection, name: str, progress: Progress) -> None:
         self._connection, self._name, self._progress = connection, name, progress
 
-    def load(self, tables: Tables, overwrite: bool, yes: bool = True) -> Loaded:
+    def load(
+        self, tables: Tables, overwrite: bool, yes: bool = True, queries: Queries | None = None
+    ) -> Loaded:
         """Without `yes`, it refuses to drop most of a dataset."""
         with self._turn(overwrite) as lease:
             if lease.header is None:
-                return Loaded(self._switch(lease, Layout(*self._learned(Contents(tables)))))
+                contents = Contents(tables, source=queries.to_json() if queries else None)
+                return Loaded(self._switch(lease, Layout(*self._learned(contents))))
             stored = self._read(lease)
-            wanted = self._allowed(stored, merging.replacing(stored.contents, tables), yes)
-            return self._replace(lease, stored, tables, *self._learned(wanted))
+            return self._replace(
+                lease, self._plan(stored, tables, queries, yes, learn=True), tables
+            )
+
+    def sync(self, seen: Snapshot, tables: Tables, queries: Queries, yes: bool) -> Loaded:
+        """`seen` was read without the lease, which is taken only if there is something to write."""
+
+        def plan(stored: Snapshot) -> Patch:
+            old = stored.sound()
+            learn = not old.dictionary or old.tables.scale != tables.scale
+            return self._plan(stored, tables, queries, yes, learn)
+
+        if (patch := plan(seen)).empty:
+            return Loaded(seen.header)
+        with self._turn(everywhere=False) as lease:
+            patch = patch if lease.header == seen.header else plan(self._read(lease))
+            return self._replace(lease, patch, tables)
 
     def restore(self, export: Callable[[], Contents], overwrite: bool, yes: bool) -> Loaded:
         """The export is read once writers wait, so that none of their writes is replaced."""
@@ -93,17 +112,17 @@ class Loader:
     def _turn(self, overwrite: bool = True, everywhere: bool = True) -> Iterator[Lease]:
         """The lease, with a sweep before and after: of other datasets too, if `everywhere`."""
         clear = partial(sweep, self._connection, self._progress, None if everywhere else self._name)
-        self._check_name(Header.find(self._connection.read_latest, self._name), overwrite)
+        self.check_name(overwrite)
         schema.prepare(self._connection)
         clear()
         try:
             with Lease(self._connection, self._name, self._progress) as lease:
-                self._check_name(lease.header, overwrite)
+                self.check_name(overwrite)
                 additions.move(lease)
                 if lease.header and lease.header.format < FORMAT:
                     self._migrate(lease)
                 yield lease
-        except InputError:  # such as a server that is full
+        except ConflictError, InputError:  # such as a lost lease, or a server that is full
             with suppress(GroupRecError):
                 clear()
             raise
@@ -113,8 +132,8 @@ class Loader:
         else:
             clear()
 
-    def _check_name(self, header: Header | None, overwrite: bool) -> None:
-        if header and not overwrite:
+    def check_name(self, overwrite: bool) -> None:
+        if Header.find(self._connection.read_latest, self._name) and not overwrite:
             raise ConflictError(
                 f"Dataset {quoted(self._name)} exists. Append to it, use `replace=True` to "
                 "replace its ratings, or give another name with `dataset=`."
@@ -146,18 +165,23 @@ class Loader:
             wanted, *([name for own, name in stay if own == label] for label in additions.LABELS)
         )
 
-    def _replace(
-        self, lease: Lease, stored: Snapshot, loaded: Tables, wanted: Contents, inferred: Any
-    ) -> Loaded:
+    def _plan(
+        self, stored: Snapshot, tables: Tables, queries: Queries | None, yes: bool, learn: bool
+    ) -> Patch:
+        wanted = merging.replacing(stored.contents, tables, queries.texts if queries else ())
+        wanted = replace(wanted, source=queries.to_json() if queries else None)
+        text = with_text(self._allowed(stored, wanted, yes), self._progress, learn)
+        return Patch(stored, Layout(*text, stored.keys, stored.header.keys))
+
+    def _replace(self, lease: Lease, patch: Patch, loaded: Tables) -> Loaded:
         """In place if one transaction can hold the difference, else as a new generation."""
-        layout = Layout(wanted, inferred, stored.keys, stored.header.keys)
-        patch = Patch(stored, layout)
+        stored, wanted = patch.stored, patch.wanted.contents
         if stored.faults or len(stored.keys) < len(stored.items) or not patch.fits:
-            header = self._switch(lease, Layout(wanted, inferred))
+            header = self._switch(lease, Layout(wanted, patch.wanted.inferred))
         elif patch.empty:
             header = stored.header
         else:
-            header = self._apply(lease, layout, patch.queries(), patch.rebuilds)
+            header = self._apply(lease, patch.wanted, patch.queries(), patch.rebuilds)
         change, live = patch.ratings, wanted.tables.ratings.live
         counts = {
             "Kept ratings that were given live": 0 if live is None else int(live.sum()),

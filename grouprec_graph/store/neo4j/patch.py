@@ -40,7 +40,7 @@ class Patch:
     """Groups' evenings are no part of it, and no group goes."""
 
     def __init__(self, stored: Snapshot, wanted: Layout) -> None:
-        self._stored, self._wanted = stored, wanted
+        self.stored, self.wanted = stored, wanted
         self._old, self._new = stored.contents.tables, wanted.tables
         self._gone_users = sorted(stored.users.keys() - self._new.users)
         self._gone_items = sorted(stored.items.keys() - self._new.items)
@@ -48,15 +48,15 @@ class Patch:
 
     @cached_property
     def _users(self) -> list[Properties]:
-        return _changed(self._stored.users, self._wanted.users())
+        return _changed(self.stored.users, self.wanted.users())
 
     @cached_property
     def _items(self) -> list[Properties]:
-        return _changed(self._stored.items, self._wanted.items())
+        return _changed(self.stored.items, self.wanted.items())
 
     @cached_property
     def _edges(self) -> dict[str, list[tuple[str, str, Properties | None]]]:
-        old, new = edges_of(self._stored.contents), edges_of(self._wanted.contents)
+        old, new = edges_of(self.stored.contents), edges_of(self.wanted.contents)
         return {
             kind: [
                 (*pair, new[kind].get(pair))
@@ -68,20 +68,20 @@ class Patch:
 
     @cached_property
     def _header(self) -> Properties:
-        stored, wanted = self._stored.header, self._wanted.header
+        stored, wanted = self.stored.header, self.wanted.header
         return {name: one for name, one in wanted.items() if not _same(getattr(stored, name), one)}
 
     @property
     def rebuilds(self) -> bool:
         """Whether a copy in memory cannot catch up with it node by node."""
-        relearned = self._stored.contents.dictionary != self._wanted.contents.dictionary
+        relearned = self.stored.contents.dictionary != self.wanted.contents.dictionary
         rescaled = self._header.keys() & {"low", "high"}
         return bool(self._gone_users or self._gone_items or relearned or rescaled)
 
     @property
     def empty(self) -> bool:
-        marker = Layout(self._stored.contents).marker
-        return not (self._header or marker != self._wanted.marker or next(self.queries(), None))
+        marker = Layout(self.stored.contents).marker
+        return not (self._header or marker != self.wanted.marker or next(self.queries(), None))
 
     @property
     def fits(self) -> bool:
@@ -100,7 +100,7 @@ class Patch:
     def disagreements(self) -> Iterator[str]:
         """Where a patch to a dataset's own contents finds its figures wrong."""
         for name, wanted in self._header.items():
-            yield f"The dataset's `{name}` is {getattr(self._stored.header, name)}, not {wanted}."
+            yield f"The dataset's `{name}` is {getattr(self.stored.header, name)}, not {wanted}."
         for kind, rows in (("User", self._users), ("Item", self._items)):
             for row in rows:
                 names = ", ".join(f"`{name}`" for name in row if name != "id")
@@ -119,18 +119,18 @@ class Patch:
                 yield "write/edges", {"type": kind, "end": EDGES[kind], "rows": part}
         for users in batches.cut(self._gone_users):
             yield "write/delete_users", {"users": users}
-        for keys in batches.cut(self._stored.items[item]["key"] for item in self._gone_items):
+        for keys in batches.cut(self.stored.items[item]["key"] for item in self._gone_items):
             yield "write/delete_items", {"keys": keys}
 
     def _rating_rows(self) -> Iterator[Sequence[Any]]:
         gone = self._old.ratings.take(self.ratings.removed)
         for user, item in zip(gone.user.tolist(), gone.item.tolist(), strict=True):
-            key = self._stored.items[self._old.items[item]]["key"]
+            key = self.stored.items[self._old.items[item]]["key"]
             yield self._old.users[user], key, None, None, None, None
         new = self._new.ratings.take(self.ratings.given).filled()
         yield from zip(
             [self._new.users[user] for user in new.user.tolist()],
-            self._wanted.keys[new.item].tolist(),
+            self.wanted.keys[new.item].tolist(),
             new.value.tolist(),
             np.where(new.time == NO_TIME, np.array(None), new.time).tolist(),
             [review or "" for review in new.review],

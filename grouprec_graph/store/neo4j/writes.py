@@ -28,7 +28,7 @@ def now() -> int:
     return time.time_ns() // 10**6
 
 
-def _unknown_item(name: str, advice: str = "") -> UnknownError:
+def unknown_item(name: str, advice: str = "") -> UnknownError:
     def explain(graph: Graph) -> GroupRecError:
         try:
             titles.resolve(graph, [name])
@@ -44,7 +44,7 @@ def _item(edit: Edit, name: str, advice: str = "") -> tuple[int, str, str]:
     try:
         [key] = titles.resolve(edit.graph, [name], suggest=False)
     except NotFoundError:
-        raise _unknown_item(name, advice) from None
+        raise unknown_item(name, advice) from None
     items = edit.graph.items(np.array([key]))
     return key, items.id[0], quoted(items.title[0] or items.id[0])
 
@@ -184,7 +184,7 @@ def add_item(
 
 def remove_item(edit: Edit, item: str) -> str:
     if not edit.graph.keys([item]):  # a repeated call must not find another item by its title
-        raise _unknown_item(item)
+        raise unknown_item(item)
     key, _, label = _item(edit, item)
     return f"Removed {label}, with its ratings ({edit.delete_item(key):,})."
 

@@ -1,0 +1,85 @@
+"""Loading again loses nothing, and brings back nobody."""
+
+import pytest
+
+from grouprec_graph import ConflictError
+from tests.store import plain
+from tests.store.checks import assert_figures_match_edges, assert_same, leftovers, stored
+from tests.store.plain import Plain, generated, odd_ids
+
+
+def test_an_old_file_does_not_overwrite_a_newer_rating(club):
+    club.rate("ana", "heat", 5, review="Grew on me")
+    assert "6 unchanged, 1 passed over" in club.append(plain.club().tables()).message
+    assert stored(club).ratings["ana", "heat"] == 5
+    club.append(Plain(ratings={("ana", "heat"): 4}, times={("ana", "heat"): 2**42}).tables())
+    club.rate("ana", "heat", 3)
+    assert stored(club).reviews == {("ana", "heat"): "Grew on me"}
+    club.rate("ana", "heat", 3, review="")
+    assert stored(club).reviews == {}
+
+
+def test_a_forgotten_user_stays_forgotten(database, club, names, name, tmp_path):
+    tables, copy = plain.club().tables(), names()
+    club.export(tmp_path / "before")
+    club.forget("ben")
+    assert "Forgotten users left out: 1" in club.append(tables).message
+    assert "Forgotten users left out: 1" in database.load(tables, name, replace=True).message
+    club.write_ratings([{"user": "ben", "item": "up", "rating": 2}], new=True)
+    database.restore(tmp_path / "before", replace=True)
+    assert club.users() == ["ana", "cleo"]
+    club.export(tmp_path / "after")
+    database.restore(tmp_path / "after", copy)
+    elsewhere = database.open(copy)
+    elsewhere.append(tables)
+    assert elsewhere.users() == ["ana", "cleo"]
+    club.rate("ben", "jaws", 2, new=True)
+    club.append(tables)
+    assert stored(club).ratings == plain.club().ratings | {("ben", "jaws"): 2}
+
+
+def test_a_replace_keeps_what_it_does_not_supply(database, club, name, cypher, either_way):
+    def join(edit):
+        edit.put_users([{"id": "ben", "token": "hash"}])
+        edit.set_edges("ASKED", [("ben", "cleo", {"weight": 0.5})])
+        edit.set_edges("INVITED_TO", [("cleo", "friday", {})])
+        return ""
+
+    club._stored.write(join)
+    club._choose("friday", "jaws", {"ana": 0.5})
+    club.avoid("ben", tags=["Thriller"], items=["heat"])
+    club.rate("zed", "up", 2, review="Too sad", new=True)
+    before, ratings = club._stored.contents(text=True), {("ana", "alien"): 1, ("yan", "new"): 4}
+    change = database.load(Plain(ratings=ratings).tables(), name, replace=True)
+    assert "1 new, 1 changed, 6 removed. Kept ratings that were given live: 1." in change.message
+    after, wanted = club._stored.contents(text=True), Plain.of(before.tables)
+    wanted.unrate(plain.club().ratings)
+    wanted.append(Plain(ratings=ratings))
+    assert Plain.of(after.tables) == wanted
+    for part in ("history", "tokens", "requests", "invitations", "live"):
+        assert getattr(after, part) == getattr(before, part) and getattr(after, part)
+    assert after.tables.avoided_items == {"ben": ("heat",)}
+    assert after.tables.avoided_tags == {"ben": ("thriller",)}
+    assert_figures_match_edges(cypher, name)
+    assert club.verify().ok and leftovers(cypher) == 0
+
+
+def test_a_replace_equals_a_fresh_load(database, name, cypher, either_way):
+    database.load(generated(seed=1).tables(), name)
+    replica, members = database.open(name, in_memory=True), odd_ids("u", 3)
+    for new in (generated(45, 35, seed=2), generated(30, 20, seed=3)):
+        database.load(new.tables(), name, replace=True)
+        assert stored(replica) == new
+        assert_figures_match_edges(cypher, name)
+        assert_same(replica.recommend(members), new.in_memory().recommend(members))
+
+
+def test_a_replace_by_the_same_data_writes_nothing(database, club, name):
+    assert database.load(plain.club().tables(), name, replace=True).revision == 1
+
+
+def test_a_replace_that_would_drop_most(database, club, name):
+    few = Plain(ratings={("ana", "alien"): 5, ("ana", "heat"): 2}).tables()
+    with pytest.raises(ConflictError, match=r"5 of its 7 ratings.*yes=True"):
+        database.load(few, name, replace=True, yes=False)
+    assert stored(club) == plain.club()
