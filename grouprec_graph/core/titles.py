@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from grouprec_graph.core.errors import InputError, NotFoundError, not_found, quoted
-from grouprec_graph.core.graph import Graph, Items
+from grouprec_graph.core.graph import NO_KEYS, Graph, Items
 from grouprec_graph.core.matching import Entry, Matcher, essentials, fold, gist, names_in, year_in
 
-__all__ = ["entry", "fold", "resolve", "search", "several", "year_in"]
+__all__ = ["entry", "fold", "reads_as_title", "resolve", "search", "several", "year_in"]
 
 SIMILAR = 70  # RapidFuzz's similarity, out of 100, from which a title is worth suggesting
 _DATED = re.compile(r"(.*\S) +([12][0-9]{3})")
@@ -46,6 +46,14 @@ def resolve(graph: Graph, names: Sequence[str], suggest: bool = True) -> list[in
     """The key of each item, named by its id or else by a title that only it has."""
     keys = graph.keys(names) if names else {}
     return [keys[name] if name in keys else _by_title(graph, name, suggest) for name in names]
+
+
+def reads_as_title(graph: Graph, name: str) -> bool:
+    """Whether, in a catalog with titles, this is more likely a typed title than a program's id."""
+    some = graph.items(NO_KEYS, popular=10)
+    is_numbered = all(item.isdecimal() for item in some.id)
+    is_words = " " in name or (name[:2].istitle() and name[:2].isalpha())
+    return any(some.title) and (is_words or (is_numbered and not name.isdecimal()))
 
 
 def several(name: str, entries: Sequence[Entry]) -> str:

@@ -138,6 +138,7 @@ def test_an_append_by_title_makes_no_second_item(films, tmp_path):
 
 def test_a_new_user_brings_no_new_item(films, run):
     assert "Matrix, The" in run.error("rate ana 'Teh Matrix' 4 --new")
+    assert "Matrix, The" in run.error("rate ana matrx 4 --new")
     assert (films.stats().users, films.stats().items) == (2, 8)
     assert "Added user" in run("user add ana").out
     assert stored(films, "ana") == ({}, [])

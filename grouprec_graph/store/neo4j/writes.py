@@ -17,7 +17,7 @@ from grouprec_graph.core.errors import (
     not_found,
     quoted,
 )
-from grouprec_graph.core.graph import NO_KEYS, Graph
+from grouprec_graph.core.graph import Graph
 from grouprec_graph.core.ids import clean_id
 from grouprec_graph.results import Evening
 from grouprec_graph.store.neo4j import groups
@@ -60,8 +60,8 @@ def rate(
     edit: Edit, user: str, item: str, value: float, review: str | None, at: int | None, new: bool
 ) -> str:
     edit.need_users([user], new)
-    # Where people type titles, leave to create a user must not turn a misspelled one into an item.
-    for_user = bool(edit.created["users"]) and any(edit.graph.items(NO_KEYS, popular=10).title)
+    # Leave to create a user must not turn a misspelled title into an item.
+    for_user = bool(edit.created["users"]) and titles.reads_as_title(edit.graph, item)
     advice = " Add a new item first." if for_user else " Use `new=True` to add a new item."
     try:
         key, _, label = _item(edit, item, advice)
