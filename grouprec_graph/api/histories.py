@@ -61,7 +61,8 @@ class Histories(Writer):
         change = stored.write(histories.add_history, name, new, *given)
         rated = sum(value is not None for value, _ in linked.history.values())
         sizes = rated, len(linked.history) - rated, counts["new"], linked.matched
-        return Imported(*vars(change).values(), *sizes, linked.unmatched, linked.notes)
+        where = change.server, change.dataset, change.revision, change.message
+        return Imported(*where, *sizes, linked.unmatched, linked.notes)
 
     def ratings(self, user: Id) -> History:
         """A user's ratings, newest first, and what they have seen without rating it."""

@@ -134,7 +134,8 @@ class Matcher:
 
     def named(self, title: str, year: int | None = None) -> list[Entry]:
         """The items of this name, whose year is the nearest within one, or else unknown."""
-        year, names, best = year or year_in(title), names_in(title), {}
+        year, names = year or year_in(title), names_in(title)
+        best: dict[int, tuple[float, ...]] = {}
         for place, name in enumerate(names):
             for at, other, is_main in self._named.get(gist(name), ()):
                 entry = self.entries[at]

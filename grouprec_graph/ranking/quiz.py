@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from grouprec_graph.core import titles
-from grouprec_graph.core.arrays import Floats, Ints, ranked
+from grouprec_graph.core.arrays import Floats, Ints
 from grouprec_graph.core.graph import Graph, Items, People
 from grouprec_graph.core.means import means
 from grouprec_graph.results import NamedItem
@@ -28,7 +28,7 @@ def questions(
     slots = items.slots(graph.summary.keys)
     parts = [_rows(people, slots, items) for people in (graph.crowd(CROWD), neighborhood.others)]
     answers, likes, weights = map(np.concatenate, zip(*parts, strict=True))
-    fame = ranked(items.approval / max(1, items.approval.max(initial=0)))
+    fame = np.argsort(-items.approval, kind="stable")
     chosen = most_telling(_centered(answers, weights)[:, fame], _centered(likes, weights), count)
     return [NamedItem(items.id[at], items.title[at]) for at in fame[chosen]]
 
@@ -42,12 +42,12 @@ def _rows(people: People, slots: Ints, items: Items) -> tuple[Floats, Floats, Fl
     known = column >= 0
     likes[row[known], column[known]] = is_liked[known]
     answers[row[known], column[known]] = np.where(is_liked[known], 1, LUKEWARM)
-    return answers, likes, people.counts**ACTIVITY
+    return answers, likes, people.counts.astype(np.float64) ** ACTIVITY
 
 
 def _centered(matrix: Floats, weights: Floats) -> Floats:
-    mean = weights**2 @ matrix / max(weights @ weights, 1e-9)
-    return (matrix - mean) * weights[:, None]
+    mean = weights**2 @ matrix / max(float(weights @ weights), 1e-9)
+    return np.asarray((matrix - mean) * weights[:, None])
 
 
 def most_telling(answers: Floats, likes: Floats, count: int) -> list[int]:

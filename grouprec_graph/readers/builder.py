@@ -17,6 +17,7 @@ from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Report, Tables, Trust
 from grouprec_graph.readers import cells, remarks
 from grouprec_graph.readers.batches import Batch, Table
+from grouprec_graph.readers.grids import refuse_totals
 from grouprec_graph.readers.headers import GROUPS, ITEMS, RATINGS, TRUST, Kind, listed
 from grouprec_graph.readers.numbering import Numbering
 from grouprec_graph.readers.pairs import Pairs
@@ -99,6 +100,7 @@ class Builder:
 
     def _add_ratings(self, table: Table, batch: Batch) -> None:
         if "user" not in batch.columns:
+            refuse_totals(batch, "item")
             owner = pa.array([self._owners[-1]] * len(batch.columns["item"]), pa.string())
             batch = replace(batch, columns={**batch.columns, "user": owner})
         users = self._users.add(cells.ids(batch, "user"))

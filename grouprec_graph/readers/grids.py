@@ -36,9 +36,7 @@ class Grid:
             columns = {**keys.columns, "rating": column(at)}
             return replace(keys, columns=columns, place=lambda row: f"{keys.place(row)}, {label}")
 
-        role, named = down(self.across), keys.trimmed()
-        if is_text(named.columns[role]):
-            named.refuse(matches(named.columns[role], _TOTAL), role, _NOT_RATINGS)
+        refuse_totals(keys.trimmed(), down(self.across))
         for at in self.unheaded:
             stray = under(at, f"column {at + 1}").trimmed()
             values = stray.columns["rating"]
@@ -48,6 +46,11 @@ class Grid:
             rated = under(at, f"column {quoted(name)}").trimmed()
             whose = pa.array([name] * len(rated.columns["rating"]), pa.string())
             yield replace(rated, columns={**rated.columns, self.across: whose})
+
+
+def refuse_totals(batch: Batch, role: str) -> None:
+    if is_text(batch.columns[role]):
+        batch.refuse(matches(batch.columns[role], _TOTAL), role, _NOT_RATINGS)
 
 
 def across(kind: Kind, options: ReadOptions) -> str | None:

@@ -167,7 +167,8 @@ def by_name(
     if kind is RATINGS:
         _refuse_export(place, headers, roles, named)
         # With no column that could hold the users, these are one person's ratings.
-        is_clear = all(re.fullmatch(DETAIL, name) for name in spare) or named.get("user") == ""
+        is_clear = "rating" in roles and all(re.fullmatch(DETAIL, name) for name in spare)
+        is_clear |= named.get("user") == ""
         unclear = [role for role in unclear if not (role == "user" and is_clear)]
     unclear += [
         role

@@ -111,9 +111,10 @@ def read_history(site: str, file: FilePath | bytes, reading: ReadOptions) -> lis
         raise InputError(f"{file} lists films to watch. Give ratings.csv, or the whole zip.")
     # Letterboxd's zip also has what was deleted, in files of the same names.
     names = [name for name in held(file) if not re.search(r"(^|/)(deleted|orphaned|lists)/", name)]
-    found = [[name for name in names if stem(name) == one][:1] for one in _SITES[site].files]
+    by_stem: dict[str, str | None] = {stem(name): name for name in reversed(names)}
+    members = [by_stem[one] for one in reversed(_SITES[site].files) if one in by_stem]
     viewings: list[Viewing] = []
-    for member in [name for names in reversed(found) for name in names] or [None]:
+    for member in members or [None]:
         rows = []
         for viewing in _viewings(site, file, member, reading):
             rows.append(viewing)

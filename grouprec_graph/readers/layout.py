@@ -231,7 +231,10 @@ def _data_width(rows: list[_Row], kind: Kind) -> int:
 
 
 def _known_header(rows: list[_Row], kind: Kind, named: Mapping[str, str]) -> int | None:
-    """The row above the data that names the most roles, the required ones among them."""
+    """The row above the data that names the most roles, the required ones among them.
+
+    One person's ratings need no user.
+    """
     names = {
         role: name for role, name in named.items() if role not in headers.numbered(kind, named)
     }
@@ -243,7 +246,8 @@ def _known_header(rows: list[_Row], kind: Kind, named: Mapping[str, str]) -> int
             break
         # One known word, such as an item called "film", does not make a header far down.
         is_enough = len(found) > 1 or index == _first_of_table(rows)
-        is_complete = found.keys() >= set(kind.required) and not _is_like_ids(row, rows)
+        has_roles = found.keys() >= set(kind.required) or found.keys() >= {"item", "rating"}
+        is_complete = has_roles and not _is_like_ids(row, rows)
         if is_enough and is_complete and len(found) > most:
             best, most = index, len(found)
     return best

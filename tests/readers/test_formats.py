@@ -28,7 +28,7 @@ def test_every_file_is_read_whatever_columns_it_has(write):
 
 
 def test_a_file_for_each_person(write, tmp_path):
-    files = [write("Film,Year,Stars\nUp,2009,4\n", "ana.csv")]
+    files = [write("Seen,In,March\nFilm,Year,Stars\nUp,2009,4\n", "ana.csv")]
     files += [write(workbook(Sheet1=[("Title", "My rating"), ("Up", 2)]), "Ben K.xlsx")]
     write("Hello", "README.txt"), write("x", ".DS_Store"), write("item\nUp\n", "items.csv")
     for given in (tmp_path, files):
@@ -43,6 +43,7 @@ def test_a_file_for_each_person(write, tmp_path):
         ("Wer,Film,Rating\nana,Up,4\n", "club.csv", {}, "which column is the user"),
         ("Film,Rating\nUp,4\n", "ratings.csv", {}, "no column of users"),
         ("Film,Rating\nUp,4\n", "ana.csv", {"across": "users"}, "one person's ratings"),
+        ("Film,Rating\nUp,4\nAverage,4\n", "ana.csv", {}, '"Average" looks like a total'),
         ("Up,4\nHeat,2\nRan,5\nJaws,3\n", "ana.csv", {}, "one person's ratings"),
         ("1,5,3\n2,4,\n", "grid.csv", {"across": "items"}, "line 1: this looks like ratings"),
         ("Up,5,,4\nRan,4,1,\n", "grid.csv", {"across": "users"}, "line 1: this looks like ratings"),
