@@ -1,19 +1,26 @@
 """The commands that get a person started, and that show what they have rated."""
 
+import re
+import sys
 from datetime import UTC, datetime, timedelta
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, Option, prompt
 
 from grouprec_graph.cli import render
 from grouprec_graph.cli.shared import Format, FormatOption, Source, Stored, option
 from grouprec_graph.cli.terminal import note
 from grouprec_graph.core.errors import quoted
+from grouprec_graph.core.safe_text import visible
 from grouprec_graph.core.sections import Section
 
+if TYPE_CHECKING:
+    from grouprec_graph import Recommender
+
 MOST_TITLES = 20
+_NUMBER = re.compile(r"-?[0-9]+([.,][0-9]+)?")
 User = Annotated[str, Argument(metavar="USER")]
 
 
@@ -91,8 +98,10 @@ def quiz(
     ] = None,
     form: FormatOption = Format.table,
 ) -> None:
-    """List the items whose ratings would say most about a user's taste."""
+    """Ask about the items that say most about a user's taste. In a script, list them."""
     with source.open() as recommender:
+        if recommender.dataset and form == Format.table and sys.stdin.isatty():
+            return _ask(recommender, user, n, skip or [])
         asked = recommender.quiz(user, n, skip=skip or ())
     rows: list[list[Any]] = [[one.item, one.title] for one in asked.items]
     advice = (
@@ -100,3 +109,31 @@ def quiz(
     )
     sections = [Section("", ["Item", "Title"], rows, advice)]
     render.show(form, asked.to_dict(), sections, [["item", "title"], *rows])
+    return None
+
+
+def _ask(recommender: Recommender, user: str, count: int, unknown: list[str]) -> None:
+    """Each answer is stored at once, and shapes the next question."""
+    questions, rated = recommender.quiz(user, count, skip=unknown).items, 0
+    scale = recommender.stats().scale
+    low, high = scale or (1, 1)
+    answer = f"a rating from {low:g} to {high:g}" if scale else "1 for a like"
+    note(f"Type {answer}, s for seen, nothing if it is unknown, or q to stop.")
+    while questions:
+        one = questions[0]
+        text = prompt(visible(one.title or one.item), "", show_default=False, err=True).strip()
+        if text.lower() == "q":
+            break
+        if not text:
+            unknown.append(one.item)
+        elif text.lower() == "s":
+            recommender.seen(user, one.item)
+        elif _NUMBER.fullmatch(text) and low <= (value := float(text.replace(",", "."))) <= high:
+            recommender.rate(user, one.item, value)
+            rated += 1
+        else:
+            note(f"That is not {answer}.")
+            continue
+        count -= 1
+        questions = recommender.quiz(user, 1, skip=unknown).items if count else []
+    print(visible(f"Stored {rated} rating{'s' * (rated != 1)} by {quoted(user)}."))

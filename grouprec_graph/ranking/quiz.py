@@ -6,7 +6,7 @@ import numpy as np
 
 from grouprec_graph.core import titles
 from grouprec_graph.core.arrays import Floats, Ints
-from grouprec_graph.core.graph import Graph, Items, People
+from grouprec_graph.core.graph import NO_KEYS, Graph, Items, People
 from grouprec_graph.core.means import means
 from grouprec_graph.results import NamedItem
 
@@ -24,12 +24,14 @@ def questions(
     neighborhood = graph.neighborhood([user], NEIGHBORS)
     unrated = [*graph.keys(seen).values(), *titles.resolve(graph, skip)]
     done = np.concatenate([neighborhood.members.item, unrated]).astype(np.int64)
-    items = graph.items(np.empty(0, np.int64), CANDIDATES, done)
+    items = graph.items(graph.items(NO_KEYS, CANDIDATES).key, CANDIDATES, done)
     slots = items.slots(graph.summary.keys)
     parts = [_rows(people, slots, items) for people in (graph.crowd(CROWD), neighborhood.others)]
     answers, likes, weights = map(np.concatenate, zip(*parts, strict=True))
     fame = np.argsort(-items.approval, kind="stable")
-    chosen = most_telling(_centered(answers, weights)[:, fame], _centered(likes, weights), count)
+    asked = np.flatnonzero(np.isin(items.key[fame], done)).tolist()
+    answers, likes = _centered(answers, weights)[:, fame], _centered(likes, weights)
+    chosen = most_telling(answers, likes, count, asked)
     return [NamedItem(items.id[at], items.title[at]) for at in fame[chosen]]
 
 
@@ -50,24 +52,31 @@ def _centered(matrix: Floats, weights: Floats) -> Floats:
     return np.asarray((matrix - mean) * weights[:, None])
 
 
-def most_telling(answers: Floats, likes: Floats, count: int) -> list[int]:
+def most_telling(
+    answers: Floats, likes: Floats, count: int, asked: Sequence[int] = ()
+) -> list[int]:
     """Forward selection in a ridge regression of people's likes on their answers.
 
-    Each step takes the column that explains most of what the earlier ones leave. An item that few
-    know has little variance, and the ridge, which is the largest variance, holds it back. Of two
-    items that the same people like, the second adds little. Ties go to the earlier column.
+    Each step takes the column that explains most of what `asked` and the earlier ones leave. An
+    item that few know has little variance, and the ridge, which is the largest variance, holds it
+    back. Of two items that the same people like, the second adds little. Ties go to the first.
 
     >>> answers = np.array([[1.0, 1, 0], [-1, -1, 0], [0, 0, 0.95], [0, 0, -0.95]])
-    >>> most_telling(answers, answers[:, 1:], 2)
-    [0, 2]
+    >>> most_telling(answers, answers[:, 1:], 2), most_telling(answers, answers[:, 1:], 1, [0])
+    ([0, 2], [2])
     """
     gram, cross = answers.T @ answers, answers.T @ likes
-    ridge, chosen = gram.diagonal().max(initial=0) + 1e-9, list[int]()
-    for _ in range(min(count, len(gram))):
-        variance = gram.diagonal() + ridge
-        gain = ((cross**2).sum(axis=1) / variance).round(9)
+    ridge, chosen = gram.diagonal().max(initial=0) + 1e-9, list(asked)
+
+    def explain(columns: list[int]) -> tuple[Floats, Floats]:
+        own = gram[np.ix_(columns, columns)] + ridge * np.eye(len(columns))
+        step = np.linalg.solve(own, gram[columns]).T
+        return gram - step @ gram[columns], cross - step @ cross[columns]
+
+    gram, cross = explain(chosen)
+    for _ in range(min(count, len(gram) - len(asked))):
+        gain = ((cross**2).sum(axis=1) / (gram.diagonal() + ridge)).round(9)
         gain[chosen] = -1
-        chosen.append(best := int(gain.argmax()))
-        step = gram[:, best] / variance[best]
-        gram, cross = gram - np.outer(step, gram[best]), cross - np.outer(step, cross[best])
-    return chosen
+        chosen.append(int(gain.argmax()))
+        gram, cross = explain(chosen[-1:])
+    return chosen[len(asked) :]

@@ -10,7 +10,7 @@ from grouprec_graph.core.errors import InputError, not_found, quoted
 from grouprec_graph.core.progress import SILENT, Progress
 from grouprec_graph.core.read_options import FilePath, ReadOptions
 from grouprec_graph.core.scale import Scale
-from grouprec_graph.core.tables import Tables
+from grouprec_graph.core.tables import Report, Tables
 from grouprec_graph.readers.batches import Table
 from grouprec_graph.readers.builder import Builder
 from grouprec_graph.readers.downloads import download
@@ -59,7 +59,7 @@ def read_movielens(source: FilePath = RELEASES[0], progress: Progress = SILENT) 
         tables = builder.finish()
     values = tables.ratings.value
     scale = tables.scale if films == "movies.csv" or (values % 1).any() else Scale(1, 5)
-    return replace(tables, scale=scale, report=replace(tables.report, notes=[TERMS]))
+    return replace(tables, scale=scale, report=Report(notes=[TERMS]))
 
 
 def _old_films(file: Source) -> Table:

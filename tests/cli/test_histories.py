@@ -136,6 +136,15 @@ def test_an_append_by_title_makes_no_second_item(films, tmp_path):
     assert stored(films, "ana") == ({"1": 3, "2": 5, "Up": 3, "300": 1, "Fargo": 2}, ["6"])
 
 
+def test_the_quiz_asks_at_a_terminal_and_stores_each_answer(films, run):
+    films.add_user("ana")
+    output = run("quiz ana -n 4", typed="4,5\n\n9\ns\n2\n5\n")
+    rated, seen = stored(films, "ana")
+    assert (sorted(rated.values()), len(seen)) == ([2, 4.5], 1)
+    assert "not a rating from 0.5 to 5" in output.err and "Stored 2 ratings" in output.out
+    assert "Stored 0 ratings" in run("quiz ana", typed="q\n").out
+
+
 def test_a_new_user_brings_no_new_item(films, run):
     assert "Matrix, The" in run.error("rate ana 'Teh Matrix' 4 --new")
     assert "Matrix, The" in run.error("rate ana matrx 4 --new")
