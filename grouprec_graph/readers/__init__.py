@@ -1,8 +1,10 @@
 """Files and DataFrames in, checked `Tables` out.
 
-A file passes through `sources` (bytes to blocks of text), `layout` and `headers` (which column
-is which), and `delimited`, `typed`, `workbooks` or `records` (rows to `batches`, through `grids`
-for a grid). From there every format shares `builder`, which checks the `cells`, `times`,
+A file passes through `sources` (bytes to blocks of text), `dialects`, `layout` and `headers`
+(which column is which), and `delimited`, `typed`, `workbooks` or `records` (rows to `batches`,
+through `grids` for a grid).
+
+From there every format shares `builder`, which checks the `cells`, `times`,
 `ratings` and `scales`, and merges the `pairs`.
 """
 

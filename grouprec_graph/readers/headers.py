@@ -19,7 +19,7 @@ def _each(pattern: str, nouns: str) -> str:
 
 
 _PEOPLE = "member customer reviewer rater person viewer reader visitor"
-_THINGS = "movie film product book song track game show anime artist business place recipe article"
+_THINGS = "movie film product book song track game show anime business place recipe article"
 _USER = tiers(
     "user userid uid",
     _each("{}id", _PEOPLE),
@@ -36,7 +36,7 @@ _TIME = tiers(
 _TRUSTER = "truster trustor source src from fromuser sourceuser fromnode follower"
 _TRUSTEE = "trustee trusted trusts target dst to touser targetuser tonode followee friend"
 _COUNTS = "count plays playcount listens listencount views clicks visits hours minutes quantity"
-COUNT_HEADERS = frozenset(f"{_COUNTS} playtime hoursplayed purchases scrobbles".split())
+COUNT_HEADERS = frozenset(f"{_COUNTS} playtime hoursplayed purchases scrobbles weight".split())
 _GROUPS = "household team family party club"
 
 
@@ -58,7 +58,7 @@ RATINGS = Kind(
     "ratings",
     {
         "user": _USER,
-        "item": tiers(*_ITEM_IDS, _THINGS, f"title {_TITLES}"),
+        "item": tiers(*_ITEM_IDS, _THINGS, f"title {_TITLES}", "artistid", "artist"),
         "rating": tiers(
             "rating",
             "ratings stars score overall starrating ratingvalue userrating bookrating",
@@ -222,7 +222,9 @@ def numbered(kind: Kind, named: Mapping[str, str]) -> dict[str, int]:
 def by_position(place: str, width: int, kind: Kind, named: Mapping[str, str]) -> dict[str, int]:
     """The column of each role in a table with no header."""
     given = numbered(kind, named)
-    order = [role for role in kind.roles if role != "user" or named.get(role) != ""]
+    # One person's file has no place for a user, and only a header or a position marks IMDb's ids.
+    absent = {"imdb"} - given.keys() | ({"user"} if named.get("user") == "" else set())
+    order = [role for role in kind.roles if role not in absent]
     usual = {role: column for column, role in enumerate(order) if named.get(role) != ""}
     roles = {
         role: given.get(role, column)
@@ -234,11 +236,11 @@ def by_position(place: str, width: int, kind: Kind, named: Mapping[str, str]) ->
         not roles.keys() >= set(kind.required) - ({"user"} if kind is RATINGS else set())
         or len(columns) < len(roles)
         or max(columns) >= width
-        or (width > len(kind.roles) and not given)
+        or (width > len(order) and not given)
     ):
         raise InputError(
             f"{place}: found {width} column{'s' * (width != 1)} and no header, but {kind.name} "
-            f"have {', '.join(kind.roles)}. Add a header, or give each position with "
+            f"have {', '.join(order)}. Add a header, or give each position with "
             "`columns={ROLE: NUMBER}`."
         )
     return roles

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grouprec_graph.core import limits
-from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.core.read_options import ReadOptions
 from grouprec_graph.core.scale import LIKES, Scale
 from grouprec_graph.core.tables import Ratings
@@ -58,12 +58,16 @@ class RatingRows:
         if scale and (outside := (values < scale.low) | (values > scale.high)).any():
             hint = f'If it means "not rated", use `unrated={values[outside][0]:g}`.'
             batch.refuse(outside, "rating", f"is outside the scale, {scale}. {hint}")
-        header = (
-            table.header[table.roles["rating"]] if table.header and "rating" in table.roles else ""
-        )
-        if not scale and fold(header) in COUNT_HEADERS:
+        at = table.roles.get("rating")
+        if (
+            not scale
+            and table.header
+            and at is not None
+            and fold(table.header[at]) in COUNT_HEADERS
+        ):
+            under = quoted(table.header[at])
             raise InputError(
-                f'{table.name}: the values under "{header}" look like counts. {scales.COUNTS}'
+                f"{table.name}: the values under {under} look like counts. {scales.COUNTS}"
             )
         if not np.isnan(values).all():
             self._tables.setdefault("numbers", table.name)

@@ -48,6 +48,7 @@ def test_a_file_for_each_person(write, tmp_path):
         ("1,5,3\n2,4,\n", "grid.csv", {"across": "items"}, "line 1: this looks like ratings"),
         ("Up,5,,4\nRan,4,1,\n", "grid.csv", {"across": "users"}, "line 1: this looks like ratings"),
         ("a;x;5\nb,x,4\nc,x,3\nd,y,1\n", "club.csv", {}, "line 1: .* is separated differently"),
+        ("item user rating\n1\t2\t3\n4\t5\t1\n", "a.txt", {}, "is separated differently"),
         ("Name,Year,Letterboxd URI,Rating\nUp,2009,u,4\n", "a.csv", {}, "`import letterboxd`"),
         ("Const,Your Rating,Title,Title Type\ntt1,8,Up,Movie\n", "a.csv", {}, "`import imdb`"),
         ("Book Id,My Rating,Exclusive Shelf\n1,4,read\n", "a.csv", {}, "`import goodreads`"),
