@@ -26,6 +26,7 @@ PARTS = SPEED | {
     "upkeep": "upkeep:loads",
     "sync": "upkeep:sync",
     "service": "service:main",
+    "soak": "soak:main",
     "reviews": "reviews:main",
     "quality": "quality:lists",
     "newcomers": "quality:newcomers",

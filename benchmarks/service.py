@@ -76,11 +76,17 @@ def plain_loop(source: Path | str, groups: Groups) -> Run:
 def service(dataset: str) -> Iterator[tuple[int, psutil.Process]]:
     command = [COMMAND, "serve", "--dataset", dataset, "--port", "0"]
     environment = os.environ | {"GROUPREC_GRAPH_TOKEN": TOKEN}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as process:
+    log = common.WORK / "service.log"
+    with (
+        log.open("w") as stderr,
+        subprocess.Popen(
+            command, env=environment, stdout=subprocess.PIPE, stderr=stderr, text=True
+        ) as process,
+    ):
         try:
             assert process.stdout
             if not (port := urlsplit(process.stdout.readline().strip()).port):
-                sys.exit("The service did not start.")
+                sys.exit(f"The service did not start. {log.read_text()}")
             yield port, psutil.Process(process.pid)
         finally:
             process.terminate()

@@ -16,21 +16,8 @@ from grouprec_graph.core.options import Options
 from grouprec_graph.results import Basis, NamedItem, Result, Status
 
 # Other options can narrow a list to one neighbor's ratings, or test a prediction against a line.
-OPTIONS = frozenset(
-    [
-        "n",
-        "offset",
-        "strategy",
-        "weights",
-        "novelty",
-        "year",
-        "only",
-        "exclude",
-        "tags",
-        "without_tags",
-        "allow_seen",
-    ]
-)
+OPTIONS = {"n", "offset", "strategy", "weights", "novelty", "guest_ratings"}
+OPTIONS |= {"only", "exclude", "tags", "without_tags", "year", "allow_seen"}
 
 
 def check_options(given: Mapping[str, Any]) -> None:

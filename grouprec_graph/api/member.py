@@ -4,11 +4,11 @@ A member's fellows are the people in their saved groups. Being in a group is agr
 about by its members; everyone else is an outsider, and is never named in a question or an answer.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from grouprec_graph.api import disclosure
+from grouprec_graph.api import disclosure, inputs
 from grouprec_graph.api.disclosure import (
     MemberChange,
     MemberExplanation,
@@ -137,6 +137,15 @@ class Member:
         self._self(user)
         with _creating_nothing(new):
             return change(self._all.rate(user, item, value, **given))
+
+    def write_ratings(
+        self, rows: Iterable[Mapping[str, Any]], *, new: bool = False
+    ) -> MemberChange:
+        rows = options.listed("rows", rows)
+        for row in inputs.rating_rows(rows):
+            self._self(row.user)
+        with _creating_nothing(new):
+            return change(self._all.write_ratings(rows))
 
     def unrate(self, user: Id, item: Id) -> MemberChange:
         self._self(user)

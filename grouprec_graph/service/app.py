@@ -79,18 +79,22 @@ def create_app(recommender: Recommender, token: str, app_token: str | None = Non
         lifespan=lifespan,
         exception_handlers=dict.fromkeys((GroupRecError, HTTPException, 500), failures.handle),
     )
+    named: dict[str, Any] = {}
     for operation in OPERATIONS:
-        _add_operation(app, operation, dispatcher)
+        _add_operation(app, operation, dispatcher, named)
     _add_health(app, dispatcher)
     _add_metrics(app, dispatcher, metrics)
     files = [_add_file(app, file) for file in STATIC.iterdir() if file.suffix in _MEDIA]
     schema = app.openapi()
+    schema["components"]["schemas"] |= named
     schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     guarded = Guard(app, tokens, ["/health", "/live", *files])
     return Monitor(guarded, metrics, [*schema["paths"], "/openapi.json", *files])
 
 
-def _add_operation(app: FastAPI, operation: Operation, dispatcher: Dispatcher) -> None:
+def _add_operation(
+    app: FastAPI, operation: Operation, dispatcher: Dispatcher, named: dict[str, Any]
+) -> None:
     fields, calls = Fields(operation), operation.calls
 
     async def endpoint(request: Request) -> Response:
@@ -122,7 +126,7 @@ def _add_operation(app: FastAPI, operation: Operation, dispatcher: Dispatcher) -
             or_, (inspect.signature(one).return_annotation for one in calls.values())
         ),
         responses=_FAILURES,
-        openapi_extra={**fields.openapi(), "security": _SECURITY, "x-tokens": [*calls]},
+        openapi_extra={**fields.openapi(named), "security": _SECURITY, "x-tokens": [*calls]},
     )
 
 

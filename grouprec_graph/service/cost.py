@@ -1,25 +1,33 @@
-"""Which questions are large, judged before any work is done on them."""
+"""What a question costs, judged before any work is done on it."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from grouprec_graph.core import limits
 from grouprec_graph.core.options import Options
+from grouprec_graph.core.registry import STRATEGIES
 
 SHORTEST = 50  # even a short list scores about this many items
 LARGE = 1_000  # members × items; up to this takes some tens of milliseconds
+WHOLE_LIST = 100_000  # members × places, where every place is chosen from all the items left
 
 
 def is_large(given: Mapping[str, Any], saved: int = 0) -> bool:
     """`given` has a question's fields, and `saved` is the size of any saved group that it names.
 
+    The library limits members × items. A question that this leaves too costly is refused here.
+
     >>> is_large({"members": ["ana", "ben"], "n": 100}), is_large({"n": 100}, saved=30)
     (False, True)
     """
+    guests = given.get("guest_ratings") or {}
+    members = saved + len(given.get("members") or ()) + len(guests)
+    places = (given.get("n") or Options.n) + (given.get("offset") or 0)
+    if (strategy := STRATEGIES.get(given.get("strategy") or "")) and strategy.shares:
+        limits.check("members × places for this strategy", members * places, WHOLE_LIST)
     if given.get("shortlist") == "all":
         return True
-    members = saved + len(given.get("members") or ()) + len(given.get("guest_ratings") or ())
-    length = (given.get("n") or 0) + (given.get("offset") or 0)
-    named = (len(given.get(name) or ()) for name in ("items", "only", "exclude"))
-    items = max(SHORTEST, length, given.get("shortlist") or 0, *named)
+    named = [given.get(name) or () for name in ("items", "only", "exclude")] + [*guests.values()]
+    items = max(SHORTEST, places, given.get("shortlist") or 0, sum(map(len, named)))
     usual = given.get("method", Options.method) == Options.method and not given.get("neighbors")
     return members * items * (1 if usual else 5) > LARGE

@@ -24,6 +24,7 @@ PATIENCE = 0.5  # seconds of waiting for a call, between pings
 PING_SECONDS = 2.5
 FULL_ROUND = 64  # with this many questions waiting, a round begins at once
 READ_SECONDS = 60.0  # the longest wait for an answer, even while Neo4j answers pings
+LARGE_SECONDS = 300.0  # the same for a large question, which may wait for three others
 COMMIT_SECONDS = 1.0  # how long a health check's commit vouches for the disk
 
 
@@ -63,7 +64,7 @@ class Dispatcher:
         self._waiting[answer] = call
         if self._rounds is None or self._rounds.done():
             self._rounds = asyncio.create_task(self._run_rounds())
-        return await _in_time(answer)
+        return await _in_time(answer, READ_SECONDS)
 
     async def _run_rounds(self) -> None:
         """A round takes all who wait, checks the copy once, and answers them together.
@@ -111,7 +112,7 @@ class Dispatcher:
         return await self._read(self._reads, call)
 
     async def read_large[T](self, call: Call[T]) -> T:
-        return await self._read(self._large, call)
+        return await self._read(self._large, call, LARGE_SECONDS)
 
     async def holder(self, token: str) -> str | None:
         return await self._read(self._lookups, lambda recommender: recommender.holder(token))
@@ -120,9 +121,9 @@ class Dispatcher:
         await self.ping()
         return await self._read(self._lookups, Recommender.lag)
 
-    async def _read[T](self, pool: _Pool, call: Call[T]) -> T:
+    async def _read[T](self, pool: _Pool, call: Call[T], seconds: float = READ_SECONDS) -> T:
         with pool.place():
-            return await _in_time(self._watch(pool.submit(call, self._recommender)))
+            return await _in_time(self._watch(pool.submit(call, self._recommender)), seconds)
 
     async def write[T](self, call: Call[T]) -> T:
         with self._writes.place():
@@ -183,11 +184,11 @@ class Dispatcher:
             outcome.cancel()
 
 
-async def _in_time[T](answer: Awaitable[T]) -> T:
+async def _in_time[T](answer: Awaitable[T], seconds: float) -> T:
     try:
-        async with asyncio.timeout(READ_SECONDS):
+        async with asyncio.timeout(seconds):
             return await answer
     except TimeoutError:
         raise UnavailableError(
-            f"No answer in {READ_SECONDS:g} seconds. Ask for less, or try again later."
+            f"No answer in {seconds:g} seconds. Ask for less, or try again later."
         ) from None

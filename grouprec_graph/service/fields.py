@@ -6,10 +6,10 @@ Only names and types are checked here. Values are the library's to judge, in its
 import asyncio
 import inspect
 from collections.abc import Collection, Iterable
-from typing import Any, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 from fastapi import Request
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WithJsonSchema, create_model
 from starlette.requests import ClientDisconnect
 
 from grouprec_graph.core.errors import InputError, not_found, quoted
@@ -26,6 +26,18 @@ _CHOICES: dict[str, Collection[str]] = {
     "similarity": SIMILARITIES,
     "threshold": THRESHOLDS,
     "balance": BALANCES,
+}
+_ROW = {
+    "type": "object",
+    "properties": {
+        "user": {"type": ["string", "integer"]},
+        "item": {"type": ["string", "integer"]},
+        "rating": {"type": ["number", "null"]},
+        "at": {"type": ["string", "number", "null"]},
+        "review": {"type": ["string", "null"]},
+    },
+    "required": ["user", "item", "rating"],
+    "additionalProperties": False,
 }
 
 
@@ -45,8 +57,10 @@ class Fields:
             operation.call.__name__, __config__=config, **declared
         )
 
-    def openapi(self) -> dict[str, Any]:
-        schema = self._model.model_json_schema()
+    def openapi(self, shared: dict[str, Any]) -> dict[str, Any]:
+        """The operation's part of the document. Named types are added to `shared`."""
+        schema = self._model.model_json_schema(ref_template="#/components/schemas/{model}")
+        shared.update(schema.pop("$defs", {}))
         if not self._in_query:
             content = {"application/json": {"schema": schema}}
             return {"requestBody": {"required": True, "content": content}}
@@ -93,7 +107,9 @@ class Fields:
 
 def _field(parameter: inspect.Parameter) -> tuple[Any, Any]:
     kind, default = parameter.annotation, parameter.default
-    if get_origin(kind) is Iterable:  # which pydantic would check only as it is consumed
+    if parameter.name == "rows":  # the library checks them, and says which row is at fault
+        kind = list[Annotated[dict[str, Any], WithJsonSchema(_ROW)]]
+    elif get_origin(kind) is Iterable:  # which pydantic would check only as it is consumed
         kind = list[get_args(kind)[0]]  # type: ignore[misc]
     elif parameter.name in ("only", "exclude"):  # ids may be integers until `Options` cleans them
         kind = list[str | int] | None

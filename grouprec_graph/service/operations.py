@@ -129,6 +129,8 @@ OPERATIONS = [
     _get("/v1/verify", R.verify, "Compare the stored figures with the edges", bulk=True),
     _write("/v1/rate", R.rate, "Give a rating", M.rate),
     _write("/v1/unrate", R.unrate, "Remove a rating", M.unrate),
+    _write("/v1/ratings/write", R.write_ratings, "Change many ratings", M.write_ratings, bulk=True),
+    _write("/v1/sync", R.sync, "Follow the graph that the dataset came from", bulk=True),
     _write("/v1/seen", R.seen, "Mark an item as seen", M.seen),
     _write("/v1/unseen", R.unseen, "Take that mark back", M.unseen),
     _write("/v1/avoid", R.avoid, "Veto tags or items", M.avoid),

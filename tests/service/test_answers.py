@@ -1,5 +1,7 @@
 """The service gives the library's answers and the library's errors."""
 
+import json
+import re
 from dataclasses import fields
 
 import pytest
@@ -113,6 +115,8 @@ def test_openapi_follows_the_options_and_the_results(on_files):
     content = schema["paths"]["/v1/recommend"]["post"]["requestBody"]["content"]
     asked = content["application/json"]["schema"]["properties"]
     assert set(asked) == {"members", "group", "absent", *(one.name for one in fields(Options))}
+    named = re.findall(r'"\$ref": "([^"]*)"', json.dumps(schema))
+    assert set(named) <= {f"#/components/schemas/{one}" for one in schema["components"]["schemas"]}
     assert asked["method"]["enum"] == list(METHODS)
     answered = schema["components"]["schemas"]["Recommendation"]["properties"]
     assert list(answered) == [one.name for one in fields(Recommendation)]

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from grouprec_graph import Database
-from grouprec_graph.api import batches
+from grouprec_graph.ranking.question import Question
 from grouprec_graph.service import dispatch
 from tests.service.support import PAIR, listed, ok, refused, serving
 from tests.store.relay import relay
@@ -49,20 +49,20 @@ def test_a_hang_is_a_503_and_the_refused_write_never_lands(neo4j_address, datase
 
 
 def test_a_long_question_blocks_no_health_check_and_is_no_outage(on_neo4j, stored, monkeypatch):
-    started, let_go, recommend = threading.Event(), threading.Event(), batches.recommend
+    started, let_go, recommend = threading.Event(), threading.Event(), Question.recommend
 
     def long(*question):
         started.set()
         assert let_go.wait(60)
         return recommend(*question)
 
-    monkeypatch.setattr(batches, "recommend", long)
+    monkeypatch.setattr(Question, "recommend", long)
     monkeypatch.setattr(dispatch, "PATIENCE", 0.001)
     with ThreadPoolExecutor(1) as pool:
         answer = pool.submit(listed, on_neo4j, members=PAIR)
         try:
             assert started.wait(60)
-            stored.rate("cleo", "alien", 3)  # which the copy cannot take while it is in use
+            stored.rate("cleo", "alien", 3)
             assert ok(on_neo4j.get("/health")) == {"status": "ok"}
             assert not answer.done()
         finally:

@@ -23,6 +23,7 @@ RATINGS = {
     ("dev", "other"): 1,
 }
 US = {"members": ["ana", "ben"]}
+ROW = {"user": "ana", "item": "other", "rating": 2, "at": "2024-05-31"}
 ANY, MEMBERS, OPERATOR = "app ana cleo", "ana cleo", ""
 # A route, a request in ana's name, and who but the operator may make it. The rows run in order.
 TABLE = [
@@ -47,6 +48,7 @@ TABLE = [
     ("/v1/recommend", US | {"neighbors": 1}, OPERATOR),
     ("/v1/recommend", US | {"method": "gritrust"}, OPERATOR),
     ("/v1/recommend", US | {"strategy": "average-without-misery", "misery": 3}, OPERATOR),
+    ("/v1/recommend", US | {"guest_ratings": {"zoe": {"jaws": 5}}}, "app ana"),
     ("/v1/predict", US | {"items": ["rare"]}, OPERATOR),
     ("/v1/explain/item", US | {"item": "jaws"}, "ana"),
     ("/v1/explain/item", {"members": ["ana", "dev"], "item": "rare"}, OPERATOR),
@@ -54,6 +56,8 @@ TABLE = [
     ("/v1/rate", {"user": "ana", "item": "up", "value": 3}, "ana"),
     ("/v1/unrate", {"user": "ana", "item": "up"}, "ana"),
     ("/v1/rate", {"user": "ana", "item": "fresh", "value": 3, "new": True}, OPERATOR),
+    ("/v1/ratings/write", {"rows": [ROW]}, "ana"),
+    ("/v1/ratings/write", {"rows": [ROW, ROW | {"user": "dev", "rating": None}]}, OPERATOR),
     ("/v1/seen", {"user": "ana", "item": "up"}, "ana"),
     ("/v1/unseen", {"user": "ana", "item": "up"}, "ana"),
     ("/v1/avoid", {"user": "ana", "items": ["up"]}, "ana"),
@@ -86,6 +90,7 @@ TABLE = [
     ("/v1/verify", {}, OPERATOR),
     ("/v1/revoke", {"user": "cleo"}, "cleo"),
     ("/v1/forget", {"user": "ana"}, "ana"),
+    ("/v1/sync", {}, OPERATOR),
 ]
 EXPORT = "Date,Name,Year,Letterboxd URI,Rating\n2024-01-02,Heat,1995,x,3\n"
 OPEN = {"/health", "/live"}
@@ -118,7 +123,9 @@ class Service:
 @pytest.fixture
 def service(database):
     name = f"service-{secrets.token_hex(4)}"
-    database.load(Plain(ratings=RATINGS).tables(), name)
+    rows = json.dumps([[*pair, value] for pair, value in RATINGS.items()])
+    query = f"UNWIND {rows} AS r RETURN r[0] AS user, r[1] AS item, r[2] AS rating"
+    database.load_neo4j(name, query)
     live = database.open(name)
     live.create_group("us", US["members"])
     live.recommend(group="us")  # compiling can outlast the service's patience
@@ -194,6 +201,10 @@ def test_a_strangers_rating_changes_nothing_that_a_member_is_shown(service):
     assert shown() == before
     service.live.unrate("dev", "rare")
     assert shown() == before
+
+
+def test_a_guest_cannot_stand_for_a_stranger(service):
+    refused(service.ask("ana", "/v1/recommend", members=["ana"], guest_ratings={"dev": {}}), 422)
 
 
 def test_trust_counts_only_once_it_is_accepted(service):

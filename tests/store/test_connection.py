@@ -1,6 +1,6 @@
 """Servers that fail over, are restored, run out of room or cannot be reached."""
 
-import resource
+import math
 import shutil
 import socket
 import ssl
@@ -26,6 +26,11 @@ from tests.store.relay import relay
 
 def routed(address):
     return replace(address, uri=address.uri.replace("bolt", "neo4j"))
+
+
+def configure(monkeypatch, line):
+    conf = settings.neo4j_conf
+    monkeypatch.setattr(settings, "neo4j_conf", lambda *given: f"{conf(*given)}{line}\n")
 
 
 @pytest.fixture
@@ -124,10 +129,11 @@ def test_auras_cap_is_named(neo4j_address):
 
 
 @pytest.mark.slow
-def test_a_server_that_is_restored_from_a_backup(private_server, tmp_path):
+def test_a_server_that_is_restored_from_a_backup(private_server, tmp_path, monkeypatch):
+    configure(monkeypatch, "db.transaction.bookmark_ready_timeout=1s")
     address, backup = private_server.start(download=False), tmp_path / "backup"
     data = private_server.home / "neo4j" / "data"
-    with database_at(address) as database:
+    with database_at(address) as database, database_at(address) as busy:
         database.load(plain.club().tables(), "club")
         shutil.copytree(data, backup)  # of an idle server, which recovers as after a crash
         live, copy = database.open("club"), database.open("club", in_memory=True)
@@ -135,7 +141,8 @@ def test_a_server_that_is_restored_from_a_backup(private_server, tmp_path):
             database.open("club").ping(write=True)  # commits that the backup will not reach again
             if number < 2:
                 live.rate("ana", f"lost {number}", 5, new=True)
-        assert live.stats() == live.stats() == copy.stats()
+        unaware = busy.open("club")
+        assert live.stats() == live.stats() == copy.stats() == unaware.stats()
         private_server.stop()
         shutil.rmtree(data)
         backup.rename(data)
@@ -148,14 +155,14 @@ def test_a_server_that_is_restored_from_a_backup(private_server, tmp_path):
         for recommender in (live, copy):
             for title in ("lost", "up"):
                 assert_same(recommender.search(title), wanted.search(title))
+        monkeypatch.setattr(connection, "IDLE_SECONDS", math.inf)  # so it meets BookmarkTimeout
+        assert unaware.stats().ratings == wanted.stats().ratings
 
 
 @pytest.mark.slow
 @pytest.mark.skipif(not hasattr(psutil.Process, "rlimit"), reason="needs prlimit")
 def test_a_server_with_little_memory_and_then_a_disk_error(private_server, monkeypatch):
-    conf = settings.neo4j_conf
-    small = "db.memory.transaction.max=4m\n"
-    monkeypatch.setattr(settings, "neo4j_conf", lambda *given: conf(*given) + small)
+    configure(monkeypatch, "db.memory.transaction.max=4m")
     with database_at(private_server.start(download=False)) as database:
         database.load(plain.club().tables(), "club")
         live = database.open("club")
@@ -164,8 +171,10 @@ def test_a_server_with_little_memory_and_then_a_disk_error(private_server, monke
             live.append(many.tables())
         assert stored(live) == plain.club()
         live.ping(write=True)
-        psutil.Process(private_server.status().pid).rlimit(resource.RLIMIT_FSIZE, (1, 1))
+        process = psutil.Process(private_server.status().pid)
+        process.rlimit(psutil.RLIMIT_FSIZE, (1, 1))
         with pytest.raises(UnavailableError):
             live.rate("ana", "up", 1)
         with pytest.raises(UnavailableError):
             live.ping(write=True)
+        process.kill()  # it cannot stop cleanly

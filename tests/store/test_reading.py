@@ -1,6 +1,7 @@
 """Readers beside writers that are frozen, or never stop."""
 
 import random
+import signal
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -10,6 +11,7 @@ import pytest
 from grouprec_graph import UnavailableError
 from grouprec_graph.store.neo4j import connection, pause
 from grouprec_graph.store.neo4j.connection import statement
+from tests.store import child
 from tests.store.checks import assert_figures_match_edges, assert_same, stored
 from tests.store.fixtures import database_at
 from tests.store.watching import repeating
@@ -108,3 +110,21 @@ def test_a_slow_question_holds_up_no_write_and_no_other_question(database, club,
         return graph.counted()
 
     assert copy._read(slow) == before._read(lambda graph: graph.counted())
+
+
+@pytest.mark.slow
+def test_a_process_that_is_suspended_in_an_append(neo4j_address, database, name, cypher):
+    """With the real time limit. The second write starts at once, so its own limit runs out too."""
+    database.load(child.OLD.tables(), name)
+    live, copy = database.open(name), database.open(name, in_memory=True)
+    with child.start(neo4j_address, "append", name, "write/header") as process:
+        try:
+            assert process.stdout.readline() == "here\n"
+            process.send_signal(signal.SIGSTOP)
+            assert copy.stats() == live.stats()
+            live.rate("late", "comer", 3, new=True)
+        finally:
+            process.send_signal(signal.SIGCONT)
+        assert "rolled the transaction back" in process.communicate("\n")[0]
+    assert stored(live).ratings == child.OLD.ratings | {("late", "comer"): 3}
+    assert_figures_match_edges(cypher, name)
