@@ -7,6 +7,8 @@ _SINGULAR = {
     "columns": "column",
     "weights": "weight",
     "guest_ratings": "guest_rating",
+    "methods": "method",
+    "sizes": "size",
     "tags": "tag",
     "without_tags": "without_tag",
 }

@@ -1,13 +1,14 @@
 """The commands that study a dataset. None changes it."""
 
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Argument, Option
 
 from grouprec_graph.cli import render
+from grouprec_graph.cli.flags import with_flags
 from grouprec_graph.cli.shared import Format, FormatOption, Source, option
 from grouprec_graph.cli.terminal import Bars, note
 from grouprec_graph.core.errors import InputError
@@ -113,7 +114,8 @@ def reproduce(
 
 
 def _show(findings: Findings, out: Path | None, form: Format) -> None:
-    render.show(form, findings.to_dict(), findings.sections(), [COLUMNS, *findings.records()])
+    sections = [replace(one, note=with_flags(one.note)) for one in findings.sections()]
+    render.show(form, findings.to_dict(), sections, [COLUMNS, *findings.records()])
     if out is not None:
         note(f"Wrote {len(findings.write(out, Bars()))} files to {out}.")
 

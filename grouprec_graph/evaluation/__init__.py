@@ -10,7 +10,8 @@ Names load at first use, so that the command's `--help` can read the options wit
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from grouprec_graph.evaluation.findings import Claim, Evaluation, Experiment, Figure, Reproduction
+from grouprec_graph.evaluation.experiment import Experiment, Figure
+from grouprec_graph.evaluation.findings import Claim, Evaluation, Reproduction
 from grouprec_graph.evaluation.options import EvaluationOptions
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from grouprec_graph.core.arrays import PLACES, Floats, ratio
-from grouprec_graph.evaluation.findings import Figure
+from grouprec_graph.evaluation.experiment import Figure
 from grouprec_graph.evaluation.metrics import Pair
 from grouprec_graph.evaluation.splits import Group
 

@@ -11,7 +11,8 @@ from grouprec_graph.core.registry import METHODS, STRATEGIES
 from grouprec_graph.core.tables import Tables
 from grouprec_graph.evaluation import groups, metrics, splits, trials
 from grouprec_graph.evaluation.bootstrap import Sample, Tally, figure
-from grouprec_graph.evaluation.findings import Evaluation, Experiment, Figure, Rows
+from grouprec_graph.evaluation.experiment import Experiment, Figure, Rows
+from grouprec_graph.evaluation.findings import Evaluation
 from grouprec_graph.evaluation.metrics import DISLIKED, LEAST, NDCG, RECALL
 from grouprec_graph.evaluation.options import SIZES, EvaluationOptions
 from grouprec_graph.evaluation.splits import Truth
@@ -104,7 +105,7 @@ def list_experiment(sample: Sample, labels: list[str], n: int) -> Experiment:
         "the lowest nDCG in a group. Disliked: of the members' held-out ratings of listed items, "
         "the share below their mean; lower is better. Every item competes, but methods other than "
         "popular order a shortlist that blend's votes pick, and owe it most of their nDCG; "
-        "--shortlist all shows them alone."
+        "`shortlist=all` shows them alone."
     )
     return Experiment(f"Top {n} from the whole catalog", "method", rows, note)
 

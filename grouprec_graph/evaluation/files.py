@@ -1,60 +1,57 @@
-"""Findings as files: `figures.csv`, `summary.csv` and a plot for each experiment."""
+"""Texts and plots, written into a folder."""
 
 import csv
+import io
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 
 from grouprec_graph.core.errors import InputError, missing_extra, quoted
 from grouprec_graph.core.progress import SILENT, Progress
 from grouprec_graph.core.safe_text import csv_cell
-from grouprec_graph.evaluation.findings import COLUMNS, Findings
+from grouprec_graph.evaluation.experiment import Experiment
+lazy from grouprec_graph.evaluation.plots import plot
 
 
-def write(findings: Findings, folder: Path, progress: Progress) -> list[Path]:
+@contextmanager
+def writing(folder: str | Path) -> Iterator[Path]:
+    path = Path(folder).expanduser()
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        tables = [
-            _write_csv(folder / "figures.csv", COLUMNS, findings.records()),
-            _write_csv(folder / "summary.csv", *_summary(findings)),
-        ]
-        return tables + _write_plots(findings, folder, progress)
+        path.mkdir(parents=True, exist_ok=True)
+        yield path
     except OSError as error:
         raise InputError(
-            f"Cannot write to {quoted(str(folder))}: {error.strerror}. Choose another folder."
+            f"Cannot write to {quoted(str(path))}: {error.strerror}. Choose another folder."
         ) from error
 
 
-def _summary(findings: Findings) -> tuple[list[str], list[list[object]]]:
-    conclusion = findings.conclusion()
-    rows: list[list[object]] = [["setup", findings.setup]]
-    rows += [["note", note] for note in findings.notes]
-    rows += [["claim", *row] for row in conclusion.rows] or [["verdict", conclusion.note]]
-    header = ["kind", "text", *conclusion.columns[1:]]
-    return header, [row + [None] * (len(header) - len(row)) for row in rows]
+def as_csv(rows: Iterable[Iterable[object]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(map(csv_cell, row) for row in rows)
+    return text.getvalue()
 
 
-def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> Path:
-    with path.open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([header, *(map(csv_cell, row) for row in rows)])
-    return path
+def write(folder: str | Path, texts: Mapping[str, str]) -> list[Path]:
+    with writing(folder) as path:
+        for name, text in texts.items():
+            (path / name).write_text(text, "utf-8", newline="")
+    return [path / name for name in texts]
 
 
-def _write_plots(findings: Findings, folder: Path, progress: Progress) -> list[Path]:
+def draw(
+    folder: str | Path, experiments: Mapping[str, Experiment], progress: Progress
+) -> list[Path]:
     if find_spec("matplotlib") is None:
         message = str(missing_extra("plot", "Drawing the plots"))
         if progress is SILENT:
-            warnings.warn(message, stacklevel=4)
+            warnings.warn(message, stacklevel=3)
         progress.note(message)
         return []
-    from grouprec_graph.evaluation.plots import plot
-
-    drawn = {
-        folder / f"{name}.png": one for name, one in findings.experiments.items() if one.columns
-    }
-    with progress.task("Drawing plots", len(drawn)) as advance:
-        for path, experiment in drawn.items():
-            plot(experiment).savefig(path, dpi=100)
+    drawn = {f"{name}.png": one for name, one in experiments.items() if one.columns}
+    with writing(folder) as path, progress.task("Drawing plots", len(drawn)) as advance:
+        for name, experiment in drawn.items():
+            plot(experiment).savefig(path / name, dpi=100)
             advance(1)
-    return list(drawn)
+    return [path / name for name in drawn]

@@ -13,15 +13,8 @@ from grouprec_graph.core.registry import BALANCES
 from grouprec_graph.core.tables import Tables
 from grouprec_graph.evaluation import groups, splits, trials
 from grouprec_graph.evaluation.bootstrap import Sample, figure, percent_above
-from grouprec_graph.evaluation.findings import (
-    LOWER,
-    MORE,
-    Claim,
-    Experiment,
-    Figure,
-    Reproduction,
-    Rows,
-)
+from grouprec_graph.evaluation.experiment import Experiment, Figure, Rows
+from grouprec_graph.evaluation.findings import LOWER, MORE, Claim, Reproduction
 from grouprec_graph.evaluation.gritrust_trials import (
     CGP,
     ITEM_MEAN,

@@ -54,7 +54,7 @@ def _drawer(split: Split, kind: str) -> Draw:
 
 def _own(split: Split, count: int, random: Generator) -> list[Group]:
     if not split.train.groups:
-        raise InputError("This data has no groups. Give --groups FILE, or save some groups first.")
+        raise InputError("This data has no groups. Give `groups=FILE`, or save some groups first.")
     position = {user: at for at, user in enumerate(split.train.users)}
     every = {tuple(sorted(map(position.__getitem__, one))) for one in split.train.groups.values()}
     groups = sorted(group for group in every if split.holds_out[list(group)].any())

@@ -16,7 +16,8 @@ from grouprec_graph.core.tables import Tables
 from grouprec_graph.evaluation import groups, metrics, splits, trials
 from grouprec_graph.evaluation.bootstrap import Sample, Tally, figure, percent_above
 from grouprec_graph.evaluation.comparison import EVERYTHING, judge_lists, list_experiment
-from grouprec_graph.evaluation.findings import HIGHER, MORE, Claim, Experiment, Reproduction, Rows
+from grouprec_graph.evaluation.experiment import Experiment, Rows
+from grouprec_graph.evaluation.findings import HIGHER, MORE, Claim, Reproduction
 from grouprec_graph.evaluation.options import RunOptions
 from grouprec_graph.evaluation.splits import Truth
 

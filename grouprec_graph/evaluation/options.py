@@ -27,9 +27,9 @@ class RunOptions:
     scheduler: str | None = None
 
     def __post_init__(self) -> None:
-        whole("--seed", self.seed, 0, 2**63)
+        whole("`seed=`", self.seed, 0, 2**63)
         if self.count is not None:
-            whole("--count", self.count, 1, MOST_GROUPS)
+            whole("`count=`", self.count, 1, MOST_GROUPS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,13 +59,13 @@ class EvaluationOptions(RunOptions):
         for strategy in self.strategies:
             choice("strategy", strategy, STRATEGIES)
         for size in self.sizes:
-            whole("--size", size, 1, limits.GROUP_SIZE)
+            whole("`sizes=`", size, 1, limits.GROUP_SIZE)
         choice("split", self.split, SPLITS)
         choice("group kind", self.group_kind, GROUP_KINDS)
-        if not 0 < finite("--held-out", self.held_out) < 1:
-            raise InputError(f"--held-out is a share between 0 and 1, not {self.held_out:g}.")
+        if not 0 < finite("`held_out=`", self.held_out) < 1:
+            raise InputError(f"`held_out=` is a share between 0 and 1, not {self.held_out:g}.")
         if self.sizes and self.group_kind == "own":
-            raise InputError("Your own groups have their own sizes. Leave out --size.")
+            raise InputError("Your own groups have their own sizes. Leave out `sizes=`.")
         self.contenders(tuple(METHODS))
 
     def contenders(self, usual: Sequence[str]) -> dict[str, Options]:

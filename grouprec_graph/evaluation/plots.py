@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Picture
 
 from grouprec_graph.core.arrays import Floats
-from grouprec_graph.evaluation.findings import Experiment
+from grouprec_graph.evaluation.experiment import Experiment
 
 COLORS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")  # Okabe and Ito's
 GRAYS, MARKERS = ("#999999", "#222222"), "osD^vP"

@@ -99,7 +99,7 @@ def by_time(tables: Tables, share: float) -> Split:
     if time is None or not len(known) or known[0] == known[-1]:
         raise InputError(
             "A split by time needs ratings made at different times, and this data has none. "
-            "Add a time column, or use --split random."
+            "Add a time column, or use `split=random`."
         )
     first_held = known[min(round(len(known) * (1 - share)), len(known) - 1)]
     return Split(tables, time >= max(first_held, known[0] + 1))

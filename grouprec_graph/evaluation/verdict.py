@@ -1,7 +1,7 @@
 """Which contender is best, in plain words."""
 
 from grouprec_graph.evaluation.bootstrap import Sample, figure
-from grouprec_graph.evaluation.findings import Experiment, Rows
+from grouprec_graph.evaluation.experiment import Experiment, Rows
 from grouprec_graph.evaluation.metrics import DISLIKED, LEAST, NDCG, RECALL
 
 ENOUGH = 10  # independent groups; with fewer, a bootstrap interval is too narrow to trust

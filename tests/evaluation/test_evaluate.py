@@ -107,10 +107,10 @@ def test_what_the_data_lacks_is_named(columns, options, words):
         ({"group_kind": "own", "sizes": [2]}, "own sizes"),
         ({"split": "times"}, 'Did you mean "time"'),
         ({"held_out": 1}, "between 0 and 1"),
-        ({"sizes": [0]}, "--size"),
+        ({"sizes": [0]}, "`sizes=`"),
         ({"count": 10**6}, "limit"),
-        ({"seed": -1}, "--seed"),
-        ({"n": 0}, "-n"),
+        ({"seed": -1}, "`seed=`"),
+        ({"n": 0}, "`n=`|-n"),
     ],
 )
 def test_bad_options_are_refused_before_any_work(options, words):
