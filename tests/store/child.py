@@ -41,7 +41,7 @@ def _rate(name, seed):
     rng, live = random.Random(seed), Database().open(name)
     _wait()
     for _ in range(WRITES):
-        user, item = rng.choice(["ana", "ben", "new"]), rng.choice(["alien", "up", "fresh"])
+        user, item = rng.choice([("ana", "up"), ("ben", "up"), ("ana", "fresh"), ("new", "alien")])
         value = rng.uniform(1, 5)
         print(json.dumps([live.rate(user, item, value, new=True).revision, user, item, value]))
 

@@ -56,10 +56,10 @@ def test_a_write_during_a_load_waits_and_is_kept(club, name, meanwhile, cypher, 
         return db.load(generated().tables(), name, replace=True)
 
     def write():
-        return club.rate("zed", "new", 1, new=True)
+        return club.rate("zed", "jaws", 1, new=True)
 
     assert meanwhile(load, "snapshot/marker", write, blocks=True).result().revision == 3
-    assert stored(club).ratings["zed", "new"] == 1
+    assert stored(club).ratings["zed", "jaws"] == 1
     assert_figures_match_edges(cypher, name)
 
 

@@ -25,6 +25,7 @@ def test_round_trip(database, cypher, name, tmp_path):
     database.load(generated(reviews=True).tables(), name)
     live = database.open(name)
     live.remove_item(ITEMS[3])
+    live.add_item("007")
     live.rate("line\nbreak\u2028\x00", "007", 10 / 3, review='superb\r\n"quoted" \x1b', new=True)
     live.choose("friday", ITEMS[9], guests=[USERS[7]])
     live.choose("friday", ITEMS[1], absent=[USERS[0]])

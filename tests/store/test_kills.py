@@ -10,7 +10,7 @@ from itertools import count
 import psutil
 import pytest
 
-from grouprec_graph import NotFoundError, UnavailableError
+from grouprec_graph import LimitError, NotFoundError, UnavailableError
 from grouprec_graph.core import limits
 from grouprec_graph.runtime.local_db import settings
 from tests.runtime.local_db.support import wait_until
@@ -137,21 +137,36 @@ def _kill_at(server, address, action, point, racing):
         assert loader.returncode in (0, child.REFUSED)
 
 
-def test_an_append_at_the_limits_fits_a_small_server(private_server, monkeypatch):
-    """With the heap of a host with 4 GB and Aura's least transaction memory, onto a dataset with
-    reviews, and with every user and item new.
-    """
-    conf, limit = settings.neo4j_conf, "dbms.memory.transaction.total.max=278m\n"
-    monkeypatch.setattr(settings, "neo4j_conf", lambda *given: conf(*given) + limit)
+def large_append(share):
+    """That share of each limit, with every user and item new."""
+    rows, half = int(limits.APPEND_ROWS * share), int(limits.APPEND_IDS * share) // 2
+    pairs = [(f"user{at // 4}", f"item{at % half}") for at in range(rows)]
+    length = limits.APPEND_CHARACTERS // limits.APPEND_ROWS
+    texts = {pair: f"{pair[0]} {'good café ' * length}"[:length] for pair in pairs}
+    more = Plain(ratings=dict.fromkeys(pairs, 4), times=dict.fromkeys(pairs, 1), reviews=texts)
+    return more.tables()
+
+
+def test_an_append_at_the_limits_fits_the_heap(private_server, monkeypatch):
+    """On a host with 4 GB, and onto a dataset with reviews."""
     heap = settings.heap_megabytes(4 * 2**30)
     monkeypatch.setattr(settings, "heap_megabytes", lambda _: heap)
     address = private_server.start(download=False)
     assert f"-Xmx{heap}m" in psutil.Process(private_server.status().pid).cmdline()
-    half = limits.APPEND_IDS // 2
-    pairs = [(f"user{at // 4}", f"item{at % half}") for at in range(limits.APPEND_ROWS)]
-    length = limits.APPEND_CHARACTERS // limits.APPEND_ROWS
-    texts = {pair: f"{pair[0]} {'good café ' * length}"[:length] for pair in pairs}
-    more = Plain(ratings=dict.fromkeys(pairs, 4), times=dict.fromkeys(pairs, 1), reviews=texts)
     with database_at(address) as database:
         database.load(generated(reviews=True).tables(), "big")
-        assert f"{limits.APPEND_ROWS:,} new" in database.open("big").append(more.tables()).message
+        assert f"{limits.APPEND_ROWS:,} new" in database.open("big").append(large_append(1)).message
+
+
+def test_the_transaction_memory_of_aura_s_smallest_plan(private_server, monkeypatch):
+    conf, limit = settings.neo4j_conf, "dbms.memory.transaction.total.max=278m\n"
+    monkeypatch.setattr(settings, "neo4j_conf", lambda *given: conf(*given) + limit)
+    with database_at(private_server.start(download=False)) as database:
+        database.load(generated(reviews=True).tables(), "big")
+        big = database.open("big")
+        with pytest.raises(LimitError, match=r"memory limit for transactions.*278"):
+            big.append(large_append(1))
+        assert stored(big) == generated(reviews=True)
+        assert "40,000 new" in big.append(large_append(0.4)).message
+        database.load(large_append(1), "big", replace=True)
+        assert big.stats().ratings == limits.APPEND_ROWS and big.verify().ok

@@ -2,9 +2,11 @@
 
 import pytest
 
-from grouprec_graph import ConflictError
+from grouprec_graph import ConflictError, LimitError
+from grouprec_graph.store.neo4j.connection import statement
 from tests.store import plain
 from tests.store.checks import assert_figures_match_edges, assert_same, leftovers, stored
+from tests.store.fixtures import database_at
 from tests.store.plain import Plain, generated, odd_ids
 
 
@@ -83,3 +85,13 @@ def test_a_replace_that_would_drop_most(database, club, name):
     with pytest.raises(ConflictError, match=r"5 of its 7 ratings.*yes=True"):
         database.load(few, name, replace=True, yes=False)
     assert stored(club) == plain.club()
+
+
+def test_a_replace_that_the_server_has_too_little_memory_for(neo4j_address, club, name):
+    def listen(text, _):
+        if text == statement("write/ratings"):
+            raise LimitError("It hit its memory limit for transactions.")
+
+    with database_at(neo4j_address, on_query=listen) as database:
+        database.load(generated().tables(), name, replace=True)
+    assert stored(club).ratings == generated().ratings

@@ -32,7 +32,7 @@ def test_refused_writes_change_nothing(club):
     for error, words, write in [
         (NotFoundError, 'mean "ana".*new=True', lambda: club.rate("anna", "up", 3)),
         (NotFoundError, "new=True", lambda: club.rate("ana", "upp", 3)),
-        (InputError, r"scale=\(1, 6\)", lambda: club.rate("zed", "new", 6, new=True)),
+        (InputError, r"scale=\(1, 6\)", lambda: club.rate("ana", "new", 6, new=True)),
         (InputError, "finite", lambda: club.rate("ana", "up", float("nan"))),
         (InputError, "Unicode", lambda: club.rate("ana", "up", 3, review="\ud800")),
         (LimitError, "review", lambda: club.rate("ana", "up", 3, review="x" * 100_001)),
@@ -56,6 +56,7 @@ def test_refused_writes_change_nothing(club):
 
 def test_the_longest_ids_fit_the_indexes(club):
     longest = "😀" * limits.ID_CHARACTERS
+    club.add_item(longest)
     club.rate(longest, longest, 4, new=True)
     club.create_group(longest, [longest])
     assert club.recommend(group=longest).members == [longest]
@@ -71,7 +72,7 @@ def test_a_write_reads_no_list_of_names(neo4j_address, club, name):
     heard = []
     with database_at(neo4j_address, on_query=lambda text, _: heard.append(text)) as database:
         watched = database.open(name)
-        watched.rate("zed", "brand-new", 3, new=True)
+        watched.rate("ana", "brand-new", 3, new=True)
         watched.trust("zed", "yan", new=True)
     assert not {statement("item_names"), statement("user_names")} & set(heard)
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from grouprec_graph.core.contents import FORMAT, Contents
-from grouprec_graph.core.errors import ConflictError, GroupRecError, InputError, quoted
+from grouprec_graph.core.errors import ConflictError, GroupRecError, InputError, LimitError, quoted
 from grouprec_graph.core.progress import Progress
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Tables
@@ -88,8 +88,8 @@ class Loader:
                 raise InputError(f"The ratings run from {held}, which {new} does not cover.")
             rescaled = replace(contents, tables=replace(contents.tables, scale=new))
             layout = Layout(*self._learned(rescaled), stored.keys, stored.header.keys)
-            if (patch := Patch(stored, layout)).fits:
-                return self._apply(lease, layout, patch.queries(), rebuilt=True)
+            if header := self._in_place(lease, Patch(stored, layout), rebuilt=True):
+                return header
             stored.sound()  # a new generation would lose the unsound edges
             return self._switch(lease, layout)
 
@@ -176,12 +176,10 @@ class Loader:
     def _replace(self, lease: Lease, patch: Patch, loaded: Tables) -> Loaded:
         """In place if one transaction can hold the difference, else as a new generation."""
         stored, wanted = patch.stored, patch.wanted.contents
-        if stored.faults or len(stored.keys) < len(stored.items) or not patch.fits:
-            header = self._switch(lease, Layout(wanted, patch.wanted.inferred))
-        elif patch.empty:
-            header = stored.header
-        else:
-            header = self._apply(lease, patch.wanted, patch.queries(), patch.rebuilds)
+        header = None
+        if not stored.faults and len(stored.keys) == len(stored.items):
+            header = self._in_place(lease, patch, rebuilt=False)
+        header = header or self._switch(lease, Layout(wanted, patch.wanted.inferred))
         change, live = patch.ratings, wanted.tables.ratings.live
         counts = {
             "Kept ratings that were given live": 0 if live is None else int(live.sum()),
@@ -193,6 +191,16 @@ class Loader:
             f"{len(change.removed):,} removed."
         )
         return Loaded(header, notes + "".join(f" {a}: {b:,}." for a, b in counts.items() if b))
+
+    def _in_place(self, lease: Lease, patch: Patch, rebuilt: bool) -> Header | None:
+        """None if it is too large, by our limits or by the server's."""
+        if not patch.fits:
+            return None
+        if patch.empty and not rebuilt:
+            return patch.stored.header
+        with suppress(LimitError):
+            return self._apply(lease, patch.wanted, patch.queries(), rebuilt or patch.rebuilds)
+        return None
 
     def _apply(
         self, lease: Lease, layout: Layout, queries: Iterator[Query], rebuilt: bool
