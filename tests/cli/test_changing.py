@@ -26,8 +26,12 @@ def test_an_app_from_start_to_end(run, database, name, neo4j_address, form):
         "create --scale 1 5",
         "item add up --title 'Up (2009)' --tag Family",
         "rate ana Up 4.5 --new",
+        "rate ben up 3 --new --at 2024-05-31",
         "rate ben jaws 2 --new",
-        "rate ben up 3",
+        "seen ana jaws",
+        "unseen ana jaws",
+        "avoid ana --tag family --item jaws",
+        "unavoid ana --tag Family --item jaws",
         "trust ana ben 0.5",
         "trust ben dev --new",
         "trust ben ana",
@@ -70,7 +74,7 @@ def test_loads_and_their_names(run, database, names):
     assert "not both" in run.error(f"load files --ratings {name}.csv --replace --append")
     Path("trust.txt").write_text("1 2 1\n")
     Path("ratings.txt").write_text("1 1 2\n2 1 4\n")
-    run(f"load filmtrust . --dataset {name} --replace")
+    run(f"load filmtrust . --dataset {name} --replace --yes")
     review = {"reviewerID": "A1", "asin": "B1", "overall": 3, "reviewText": "fine"}
     Path("reviews.json").write_text(json.dumps(review | {"unixReviewTime": 10**9}))
     run(f"load amazon reviews.json --dataset {name} --append")
@@ -96,11 +100,34 @@ def test_a_replace_asks_at_a_terminal(run, club, name):
     Path("new.csv").write_text("user,item,rating\nzed,up,1\nzed,heat,2\n")
     run("export backup")
     load, restore = f"load files --ratings new.csv --dataset {name}", "restore backup"
-    for line, before, after in ((load, 3, 1), (restore, 1, 3)):
+    for line, before, after in ((load, 7, 2), (restore, 2, 7)):
         run(line, "--replace", typed="n\n", status=1)
-        assert club.stats().users == before
+        assert f"{before} of its {before} ratings" in run.error(line, "--replace")
+        assert club.stats().ratings == before
         run(line, "--replace", "--yes", typed="")
-        assert club.stats().users == after
+        assert club.stats().ratings == after
+
+
+def test_verify_fails_until_a_refresh(run, club, cypher, name):
+    assert "agree" in run("verify").out
+    cypher("MATCH (dataset:RecDataset {name: $name}) SET dataset.ratings = 3", name=name)
+    assert "`ratings` is 3, not 7" in run("verify", status=1).out
+    assert run("verify --format json", status=1).json["count"] == 1
+    run("refresh")
+    assert run("verify --format json").json["ok"]
+
+
+def test_following_a_graph(run, database, cypher, name):
+    query = "MATCH (v:Vote {app: '" + name + "'}) RETURN v.by AS user, v.of AS item, v.n AS rating"
+    votes = "UNWIND range(1, 5) AS n CREATE (:Vote {app: $name, by: n, of: 'up', n: n})"
+    cypher(votes, name=name)
+    try:
+        assert "5 ratings" in run(f"load neo4j --dataset {name} --ratings-query", query).out
+        assert "nothing was written" in run("sync").out
+    finally:
+        cypher("MATCH (v:Vote {app: $name}) DELETE v", name=name)
+    assert "--yes" in run.error("sync")
+    assert "5 removed" in run("sync --yes").out
 
 
 def test_which_dataset_is_meant(run, database, names, monkeypatch):

@@ -9,10 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from grouprec_graph import ConflictError
+from grouprec_graph import ConflictError, UnavailableError
 from grouprec_graph.results import Evening
-from tests.store import plain
+from grouprec_graph.store.neo4j.connection import statement
+from tests.store import plain, test_additions
 from tests.store.checks import assert_figures_match_edges, assert_same, stored
+from tests.store.fixtures import database_at
 
 FORMAT_1 = Path(__file__).parent.parent / "fixtures/format-1"
 RAW = json.loads((FORMAT_1 / "stored.json").read_text(encoding="utf-8"))
@@ -37,8 +39,8 @@ def put_raw(cypher, name, version):
         f"CREATE (n{edge['from']})-[e{at}:{edge['type']}]->(n{edge['to']}) SET e{at} = $edges[{at}]"
         for at, edge in enumerate(RAW["edges"])
     ]
-    for statement in (*RAW["schema"], "CALL db.awaitIndexes()"):
-        cypher(statement)
+    for line in (*RAW["schema"], "CALL db.awaitIndexes()"):
+        cypher(line)
     cypher("\n".join(steps), nodes=nodes, edges=[edge["properties"] for edge in RAW["edges"]])
     return own["generation"]
 
@@ -63,6 +65,33 @@ def test_format_1_opens(database, cypher, name, kind):
     assert read["cleo"].rating == 4
     opened.rate("Zoë", "brand-new", 2, review="dull", new=True)
     assert_figures_match_edges(cypher, name)
+
+
+@pytest.mark.parametrize("cut", ["write/put_items", "write/header"])
+def test_a_migration_keeps_additions_and_can_be_cut_off(
+    neo4j_address, database, cypher, name, on_nodes, cut
+):
+    def fail(text, _):
+        if text == statement(cut):
+            raise UnavailableError("Gone.")
+
+    put_raw(cypher, name, 1)
+    on_nodes(test_additions.ADD)
+    on_nodes("SET ana.latest = 'news', ana.token = 'mine', heat.year = 1995, up.year = 'recent'")
+    on_nodes("CREATE (ben)-[:RATED {value: 9.0}]->(heat)")
+    nodes = "RETURN elementId(ana), elementId(heat)"
+    before = on_nodes(nodes)
+    failing = database_at(neo4j_address, on_query=fail)
+    with failing, pytest.raises(UnavailableError, match="format 1, and must be upgraded"):
+        failing.open(name)
+    assert on_nodes("RETURN dataset.format") == [[1]]
+    opened = database.open(name)
+    assert on_nodes(test_additions.READ) == test_additions.ADDED and on_nodes(nodes) == before
+    own = "RETURN ana.latest_own, ana.token_own, ana.token, ana.latest, up.year_own"
+    assert on_nodes(own) == [["news", "mine", None, 1_700_000_000 // 60, "recent"]]
+    assert opened.verify().count == 1
+    on_nodes("MATCH (ben)-[unsound:RATED]->(heat) DELETE unsound")
+    assert opened.verify().ok and opened._stored.tables(text=False).years == {"heat": 1995}
 
 
 def test_a_newer_format_is_refused_untouched(database, cypher, names, tmp_path):

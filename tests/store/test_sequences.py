@@ -3,7 +3,7 @@
 from contextlib import ExitStack
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
     RuleBasedStateMachine,
@@ -51,7 +51,7 @@ class Writes(RuleBasedStateMachine):
         super().__init__()
         self.database, self.cypher, self.cleanup = database, cypher, ExitStack()
         self.name = self.cleanup.enter_context(fresh_names(database))()
-        self.steps = 0
+        self.steps, self.forgotten = 0, set()
 
     def teardown(self):
         self.cleanup.close()
@@ -76,6 +76,8 @@ class Writes(RuleBasedStateMachine):
 
     @rule(pair=pairs, value=values, new=st.booleans())
     def rate(self, pair, value, new):
+        if new and pair[0] not in self.data.users and pair[1] not in self.data.items:
+            self.add_item(pair[1], None, (), False)  # one write does not create both
         known = pair[0] in self.data.users and pair[1] in self.data.items
         if self.possible(new or known, lambda: self.live.rate(*pair, value, new=new)):
             self.data.append(Plain(ratings={pair: value}))
@@ -102,6 +104,7 @@ class Writes(RuleBasedStateMachine):
     def forget(self, user):
         if self.possible(user in self.data.users, self.live.forget, user):
             self.data.forget(user)
+            self.forgotten.add(user)
 
     @rule(item=items, title=st.none() | titles, tags=st.just(()) | tags, replace=st.booleans())
     def add_item(self, item, title, tags, replace):
@@ -123,6 +126,8 @@ class Writes(RuleBasedStateMachine):
     @rule(more=additions())
     def append(self, more):
         self.live.append(more.tables())
+        for user in more.users & self.forgotten - self.data.users:
+            more.forget(user)
         self.data.append(more)
 
     @rule(group=groups, who=members)
@@ -168,6 +173,9 @@ class Writes(RuleBasedStateMachine):
 @pytest.mark.parametrize("examples", [5, pytest.param(40, marks=pytest.mark.slow)])
 def test_any_sequence_of_writes(database, cypher, examples):
     chosen = settings(
-        max_examples=examples, stateful_step_count=16, suppress_health_check=list(HealthCheck)
+        max_examples=examples,
+        phases=[Phase.generate],
+        stateful_step_count=16,
+        suppress_health_check=list(HealthCheck),
     )
     run_state_machine_as_test(lambda: Writes(database, cypher), settings=chosen)

@@ -179,7 +179,7 @@ class Edit:
             low, high = min(scale.low, *outside), max(scale.high, *outside)
             raise InputError(
                 f"The rating {outside[0]:g} is outside the scale, {scale}. "
-                f"If the scale is too narrow, refresh with `scale=({low:g}, {high:g})`."
+                f"If the scale is too narrow, run refresh `scale=({low:g}, {high:g})`."
             )
 
     def _infer[K](self, reviews: dict[K, str]) -> dict[K, float]:

@@ -43,11 +43,18 @@ class Lease:
                 threading.Thread(target=self._keep, daemon=True).start()
                 self.header = self._locked_header(self.connection.run)  # after writes in flight
         except BaseException:
-            self.__exit__()
+            self._release()
             raise
         return self
 
-    def __exit__(self, *error: object) -> None:
+    def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
+        try:
+            if isinstance(error, Exception) and not isinstance(error, GroupRecError):
+                self._check(self.connection.run)  # reads of data that has moved on fail in any way
+        finally:
+            self._release()
+
+    def _release(self) -> None:
         self._ended.set()
         with suppress(GroupRecError, StaleError):  # it lapses by itself
             self.connection.probe("lease/release", **self._given)

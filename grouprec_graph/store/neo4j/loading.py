@@ -12,7 +12,7 @@ from grouprec_graph.core.progress import Progress
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Tables
 from grouprec_graph.store import merging
-from grouprec_graph.store.neo4j import additions, batches, schema, snapshot
+from grouprec_graph.store.neo4j import additions, migration, schema, snapshot
 from grouprec_graph.store.neo4j.connection import Connection, Query, Run
 from grouprec_graph.store.neo4j.generation import Generation
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
@@ -46,10 +46,8 @@ class Loader:
             if lease.header is None:
                 contents = Contents(tables, source=queries.to_json() if queries else None)
                 return Loaded(self._switch(lease, Layout(*self._learned(contents))))
-            stored = self._read(lease)
-            return self._replace(
-                lease, self._plan(stored, tables, queries, yes, learn=True), tables
-            )
+            patch = self._plan(self._read(lease), tables, queries, yes, learn=True)
+            return self._replace(lease, patch, tables)
 
     def sync(self, seen: Snapshot, tables: Tables, queries: Queries, yes: bool) -> Loaded:
         """`seen` was read without the lease, which is taken only if there is something to write."""
@@ -238,15 +236,11 @@ class Loader:
 
     def _migrate(self, lease: Lease) -> None:
         """A refresh in place and in batches: an older format's readers ignore what it adds."""
+        migration.make_room(lease, self._header(lease).generation, self._progress)
         stored = self._read(lease)
         text = with_text(stored.contents, self._progress, learn=False)
         layout = Layout(*text, stored.keys, stored.header.keys)
-        steps = list(Patch(stored, layout).queries())
-        if stored.header.learned:
-            some = batches.cut(
-                stored.users, lambda user: 200 * (stored.users[user]["ratings"] or 0)
-            )
-            steps += [("load/drop_inferred", {"users": users}) for users in some]
+        steps = [*Patch(stored, layout).queries(), *migration.cleanup(stored)]
         given = {"generation": stored.header.generation, "revision": stored.header.revision}
         with self._progress.task(f"Upgrading the dataset to format {FORMAT}", len(steps)) as done:
             for name, parameters in steps:
