@@ -35,6 +35,7 @@ services:
       NEO4J_URI: bolt://neo4j:7687
       NEO4J_PASSWORD: "${NEO4J_PASSWORD:?set it to 8 or more characters with no slash}"
       GROUPREC_GRAPH_TOKEN: "${GROUPREC_GRAPH_TOKEN:?set it to the token that clients will send}"
+      GROUPREC_GRAPH_APP_TOKEN: "${GROUPREC_GRAPH_APP_TOKEN:-}"
       GROUPREC_GRAPH_DATASET: # passed on only if it is set
     ports:
       - "127.0.0.1:8000:8000"

@@ -1,6 +1,7 @@
 """Fixtures for every test: a real Neo4j, a web server on loopback, and a guarded environment."""
 
 import os
+import re
 import secrets
 import threading
 from contextlib import ExitStack
@@ -36,7 +37,7 @@ def guarded_environment(tmp_path_factory):
     cache = Path(os.environ.get("GROUPREC_GRAPH_CACHE") or CHECKOUT_CACHE).expanduser().resolve()
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if name.startswith(("NEO4J_", "GROUPREC_GRAPH_DATASET", "GROUPREC_GRAPH_TOKEN")):
+            if re.match("NEO4J_|GROUPREC_GRAPH_(DATASET|TOKEN|APP_TOKEN|URL)", name):
                 patch.delenv(name)
         patch.setenv("GROUPREC_GRAPH_HOME", str(home))
         patch.setenv("GROUPREC_GRAPH_CACHE", str(cache))

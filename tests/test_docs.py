@@ -53,6 +53,11 @@ def test_the_library(run, database, name, capsys):  # noqa: F811
     assert database.open(name).group("friday").history[0].item == "ran"
 
 
+def test_the_library_in_an_async_app(demo, name, capsys):  # noqa: F811
+    exec("".join(examples("docs/service.md", "python")).replace('"demo"', repr(name)), {})
+    assert capsys.readouterr().out.startswith("['ana', 'ben'] ")
+
+
 def test_adding_a_strategy(monkeypatch):
     function, line = examples("docs/architecture.md", "python")
     made = vars(ratings) | {"StrategyEntry": registry.StrategyEntry, "STRATEGIES": {}}

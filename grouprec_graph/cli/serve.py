@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import sys
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from importlib.util import find_spec
@@ -14,7 +15,13 @@ from grouprec_graph.cli.render import changed
 from grouprec_graph.cli.shared import Format, FormatOption, New, Source, Stored, option
 from grouprec_graph.cli.terminal import Bars, note
 from grouprec_graph.cli.write import User
-from grouprec_graph.core.errors import InputError, missing_extra, quoted
+from grouprec_graph.core.errors import (
+    GroupRecError,
+    InputError,
+    UnavailableError,
+    missing_extra,
+    quoted,
+)
 
 if TYPE_CHECKING:
     from starlette.types import ASGIApp
@@ -32,11 +39,17 @@ class _Worker:
     opened: ExitStack = field(default_factory=ExitStack)
 
     def __call__(self) -> ASGIApp:
+        from uvicorn.config import STARTUP_FAILURE
+
         from grouprec_graph.service import server
         from grouprec_graph.service.app import create_app
         from grouprec_graph.service.warm import warm
 
-        recommender = self.opened.enter_context(self.source.open(self.groups, in_memory=True))
+        try:
+            recommender = self.opened.enter_context(self.source.open(self.groups, in_memory=True))
+        except GroupRecError as error:  # another process follows, unless that cannot help
+            note(f"Error: {error}")
+            sys.exit(1 if isinstance(error, UnavailableError) else STARTUP_FAILURE)
         warm(recommender)
         server.prepare_process()
         return create_app(recommender, *self.tokens)
