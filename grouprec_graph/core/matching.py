@@ -145,6 +145,8 @@ class Matcher:
                 # of one year is not "Frozen" of the next.
                 if gap >= 2 or (gap == 1 and not is_exact) or (place and not is_main):
                     continue
+                if name.isdecimal() and not (is_exact or year):
+                    continue  # 7 may be an id, which "Seven" must not claim
                 theirs, ours = ({*map(gist, each[1:])} for each in (names_in(entry.title), names))
                 if theirs and ours and theirs.isdisjoint(ours) and not (year and gap <= 1):
                     continue  # "Mug (Red)" is not "Mug (Blue)"

@@ -57,6 +57,7 @@ MATCHER = Matcher(Entry(*one) for one in CATALOG.items())
         ("Paranormal Activity 4 (2012)", []),
         ("Revolution (2012)", []),
         ("Mug (Blue)", []),
+        ("7", []),
         ("Silense of the Lambs", []),
     ],
 )
