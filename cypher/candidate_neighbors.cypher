@@ -6,7 +6,7 @@ WITH name, member, [guest IN $guests WHERE guest[0] = name][0][1] AS keys
 WHERE member IS NOT NULL OR keys IS NOT NULL
 CALL (member, keys) {
   CALL (member, keys) {
-    MATCH (member)-[:RATED]->(item) RETURN item
+    MATCH (member)-[:RATED]->(item:RecItem) RETURN item
     UNION ALL
     UNWIND keys AS key
     MATCH (item:RecItem {generation: $generation, key: key})
@@ -14,15 +14,18 @@ CALL (member, keys) {
     RETURN item
   }
   WITH item, item.raters AS raters ORDER BY raters, item.id
-  RETURN collect(item) AS items, collect([item.key, raters, item.total]) AS facts
+  RETURN collect(item) AS items, collect([
+    item.key, null, coalesce(item.title, item.id), raters, item.total, item.approval,
+    coalesce(item.year, item.titleYear), item.tags
+  ]) AS facts
 }
 CALL (items, facts) {
   // Walk the rarest items first, and stop before $walk edges. The rarest is always walked.
   WITH reduce(s = [0, 0], fact IN facts |
-         CASE WHEN s[0] = 0 OR s[1] + fact[1] <= $walk THEN [s[0] + 1, s[1] + fact[1]] ELSE s END
+         CASE WHEN s[0] = 0 OR s[1] + fact[3] <= $walk THEN [s[0] + 1, s[1] + fact[3]] ELSE s END
        )[0] AS walked
   UNWIND range(0, CASE $neighbors WHEN 0 THEN 0 ELSE walked END - 1) AS at
-  WITH items[at] AS item, toInteger(4096 / sqrt(sqrt(facts[at][1]))) AS rarity
+  WITH items[at] AS item, toInteger(4096 / sqrt(sqrt(facts[at][3]))) AS rarity
   MATCH (item)<-[:RATED]-(outsider)
   WITH outsider, sum(rarity) AS overlap
   WITH outsider, overlap, outsider.ratings AS ratings WHERE ratings <= $heavy
@@ -33,4 +36,9 @@ CALL (items, facts) {
   WITH outsider, id LIMIT $neighbors
   RETURN collect(id) AS ids, collect(outsider.profile) AS profiles
 }
-RETURN name AS member, CASE WHEN keys IS NULL THEN member.profile ELSE '' END AS profile, facts, ids, profiles
+RETURN name AS member, [
+  member.profile, member.times,
+  COLLECT { MATCH (member)-[:SEEN]->(item:RecItem) RETURN item.key },
+  COLLECT { MATCH (member)-[:AVOIDS]->(item:RecItem) RETURN item.key },
+  coalesce(member.avoidedTags, [])
+] AS own, facts, ids, profiles

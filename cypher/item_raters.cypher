@@ -1,4 +1,4 @@
-// The candidate neighbors for the papers' methods: whoever rated one of the given items.
+// Whoever rated one of the given items, by id: the candidate neighbors for the papers' methods.
 CALL () {
   UNWIND $keys AS key
   MATCH (item:RecItem {generation: $generation, key: key})<-[:RATED]-(rater)
@@ -9,4 +9,5 @@ CALL () {
   RETURN rater
 }
 WITH rater WHERE rater.ratings <= $heavy
+WITH rater ORDER BY rater.id LIMIT $limit
 RETURN collect(rater.id) AS ids, collect(rater.profile) AS profiles

@@ -8,6 +8,8 @@ CREATE CONSTRAINT rec_group_id IF NOT EXISTS FOR (n:RecGroup) REQUIRE (n.generat
 CREATE INDEX rec_item_key IF NOT EXISTS FOR (n:RecItem) ON (n.generation, n.key);
 CREATE INDEX rec_item_approval IF NOT EXISTS FOR (n:RecItem) ON (n.generation, n.approval);
 CREATE INDEX rec_item_changed IF NOT EXISTS FOR (n:RecItem) ON (n.generation, n.changed);
+CREATE INDEX rec_item_series IF NOT EXISTS FOR (n:RecItem) ON (n.generation, n.series);
+CREATE INDEX rec_group_changed IF NOT EXISTS FOR (n:RecGroup) ON (n.generation, n.changed);
 CREATE INDEX rec_user_changed IF NOT EXISTS FOR (n:RecUser) ON (n.generation, n.changed);
 CREATE INDEX rec_user_latest IF NOT EXISTS FOR (n:RecUser) ON (n.generation, n.latest);
 CREATE INDEX rec_user_token IF NOT EXISTS FOR (n:RecUser) ON (n.generation, n.token);

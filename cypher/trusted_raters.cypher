@@ -11,4 +11,4 @@ CALL (member) {
   RETURN collect(other.id) AS ids, collect(other.profile) AS profiles,
          collect([given, got, COUNT { (other)-[:TRUSTS]-() }]) AS facts
 }
-RETURN member.id AS member, null AS profile, facts, ids, profiles
+RETURN member.id AS member, null AS own, facts, ids, profiles

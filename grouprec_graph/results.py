@@ -1,13 +1,13 @@
 """What the library returns. What a method does not define is None."""
 
 from dataclasses import asdict, dataclass, field
-from typing import TYPE_CHECKING, Any, ClassVar, Literal
+from typing import TYPE_CHECKING, Any, ClassVar, Literal, NamedTuple
 
 if TYPE_CHECKING:
     import pandas as pd
 
 Basis = Literal["ratings", "trust", "popularity", "nothing"]
-Kind = Literal["neighbor", "trust", "popularity", "own-rating", "baseline", "clipping"]
+Kind = Literal["neighbor", "trust", "popularity", "trend", "own-rating", "baseline", "clipping"]
 Status = Literal["listed", "outranked", "not-shortlisted", "seen", "chosen", "filtered", "vetoed"]
 _ATOMS = frozenset([str, float, int, bool, dict, type(None)])
 
@@ -52,6 +52,9 @@ class ListedItem(PredictedItem):
     rank: int
     score: float | None
     reason: str
+    personal: dict[str, str] = field(default_factory=dict)  # by member, for their eyes only
+    tags: list[str] = field(default_factory=list)
+    year: int | None = None
 
 
 @dataclass
@@ -101,6 +104,24 @@ class Term(Result):
 
 
 @dataclass
+class Influence(Result):
+    """How far one of a member's own ratings raised or lowered their prediction."""
+
+    item: str
+    title: str | None
+    rating: float
+    contribution: float
+
+
+class Because(NamedTuple):
+    """Three fields of a `MemberView`."""
+
+    usual: float
+    bias: float
+    because: list[Influence]
+
+
+@dataclass
 class MemberView(Result):
     user: str
     basis: Basis
@@ -109,6 +130,10 @@ class MemberView(Result):
     correlation: int | None  # the number of their items on which they side with the group
     say: float | None  # their share of the members' combined rating
     contribution: float | None  # the sum of the terms on their behalf
+    # These three add up to `rating`, before it is kept within the scale.
+    usual: float | None = None  # what they give an average item
+    bias: float | None = None  # how far above average everyone rates this one
+    because: list[Influence] = field(default_factory=list)  # the largest first
 
 
 @dataclass
@@ -182,6 +207,27 @@ class NeighborExplanation(Result):
     links: list[Link]
     contributions: dict[str, float]  # to the scores of the listed items, or of `item`
     notes: list[str]
+
+
+@dataclass
+class RelatedItem(Result):
+    item: str
+    title: str | None
+    rank: int
+    score: float
+    reason: str
+    tags: list[str]
+    year: int | None
+
+
+@dataclass
+class Related(Result):
+    """The items that are most like one item."""
+
+    _rows = "items"
+    item: str
+    title: str | None
+    items: list[RelatedItem]
 
 
 @dataclass

@@ -17,7 +17,7 @@ CALL (row) {
   ] AS edges
   WITH user, other, edges, properties(edges[0]) AS before
   SET user.changed = $revision
-  FOREACH (_ IN CASE WHEN other:RecUser THEN [1] ELSE [] END | SET other.changed = $revision)
+  FOREACH (_ IN CASE WHEN other:RecItem THEN [] ELSE [1] END | SET other.changed = $revision)
   FOREACH (edge IN CASE WHEN row[2] IS NULL THEN edges ELSE tail(edges) END | DELETE edge)
   FOREACH (edge IN CASE WHEN row[2] IS NULL THEN [] ELSE edges[..1] END | SET edge += row[2])
   FOREACH (_ IN CASE WHEN row[2] IS NULL OR size(edges) > 0 THEN [] ELSE [1] END |

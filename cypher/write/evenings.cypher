@@ -3,7 +3,7 @@ UNWIND $evenings AS row
 CALL (row) {
   MATCH (group:RecGroup {generation: $generation, id: row.group})
   MATCH (item:RecItem {generation: $generation, id: row.item})
-  SET group.evenings = coalesce(group.evenings, 0) + 1
+  SET group.evenings = coalesce(group.evenings, 0) + 1, group.changed = $revision
   CREATE (group)-[:CHOSE {evening: group.evenings, at: row.at}]->(item)
   WITH group
   UNWIND row.served AS share

@@ -1,3 +1,4 @@
 // New groups, with no members yet.
 UNWIND $rows AS row
-MERGE (:RecGroup {generation: $generation, id: row.id})
+MERGE (group:RecGroup {generation: $generation, id: row.id})
+SET group.changed = $revision

@@ -26,6 +26,7 @@ from grouprec_graph.core.tables import Report, Tables
 from grouprec_graph.explain.item import explain_item
 from grouprec_graph.explain.neighbor import explain_neighbor
 from grouprec_graph.ranking.question import Question
+from grouprec_graph.ranking.related import related
 from grouprec_graph.ranking.request import Request
 from grouprec_graph.results import (
     Change,
@@ -36,6 +37,7 @@ from grouprec_graph.results import (
     NeighborExplanation,
     Prediction,
     Recommendation,
+    Related,
     Stats,
 )
 from grouprec_graph.store.memory import MemoryGraph
@@ -165,17 +167,18 @@ class Recommender(Histories, Accounts):
         group: Id | None,
         absent: Iterable[Id],
         chosen: Options,
-        listing: bool = True,
+        for_list: bool = True,
     ) -> T:
         """A saved group is read in the same state of the data as the rest of its question."""
         present = options.members([*options.listed("members", members), *chosen.guest_ratings])
         request, away = Request(present, chosen), options.members(absent)
-        if group is None and away:
+        name = None if group is None else clean_id(group)
+        if name is None and away:
             raise InputError("Only a member of a saved group can be absent. Name the group.")
 
         def ask(graph: Graph) -> T:
-            whole = request if group is None else request.of_group(self.group(group), away)
-            return answer(Question(graph, whole, listing))
+            whole = request if name is None else request.of_group(graph.group(name), away)
+            return answer(Question(graph, whole, for_list))
 
         return self._read(ask, chosen)
 
@@ -321,6 +324,11 @@ class Recommender(Histories, Accounts):
             return Matches([rows[at] for at in order[:count]])
 
         return self._read(matches)
+
+    def similar(self, item: Id, n: int = 10) -> Related:
+        """The items that are most like this one, with reasons."""
+        name, count = options.name(item), Options(n=n).n
+        return self._read(lambda graph: related(graph, name, count))
 
     def item_id(self, name: Id) -> str:
         """The id of the item with this id, or else with this title."""

@@ -67,6 +67,7 @@ _add(
         "demo": demo.demo,
         "recommend": ask.recommend,
         "predict": ask.predict,
+        "similar": ask.similar,
         "search": ask.search,
         "stats": ask.stats,
         "serve": serve.serve,

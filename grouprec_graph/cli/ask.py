@@ -178,6 +178,21 @@ def search(
     render.show(form, found.to_dict(), [Section("", columns, rows[1:], nothing)], rows)
 
 
+def similar(
+    source: Source,
+    item: Item,
+    n: Annotated[int, Option("-n", metavar="N", help="The length of the list.")] = 10,
+    form: FormatOption = Format.table,
+) -> None:
+    """List the items that are most like one item, with reasons."""
+    from grouprec_graph.cli import views
+
+    with source.open() as recommender:
+        found = recommender.similar(item, n)
+    rows = _rows(found.items, "rank", "item", "title", "score", "reason")
+    render.show(form, found.to_dict(), views.related(found), rows)
+
+
 def stats(source: Source, form: FormatOption = Format.table) -> None:
     """Count a dataset's users, items, ratings and trust edges."""
     with source.open() as recommender:

@@ -210,8 +210,15 @@ class Listing(Scoring):
     allow_seen: Annotated[
         int | None, option(metavar="N", help="Admit items that up to N members have rated.")
     ] = None
+    year: Annotated[
+        str | None, option(metavar="FROM:TO", help="Items of these years, as in 1980:1999.")
+    ] = None
+    novelty: Annotated[
+        float | None, option(metavar="X", help="From 0 to 1: trade fame for discovery.")
+    ] = None
+    offset: Annotated[int | None, option(metavar="N", help="Skip the first N places.")] = None
     shortlist: Annotated[
-        str | None, option(metavar="N|all", help="How many items to score. Default: 50 at most.")
+        str | None, option(metavar="N|all", help="How many items to score. Default: 100 or 50.")
     ] = None
 
     def keywords(self) -> dict[str, Any]:

@@ -13,15 +13,18 @@ from grouprec_graph.results import (
     NeighborExplanation,
     Prediction,
     Recommendation,
+    Related,
     Term,
 )
 
 MOST_ROWS = 12  # of a long table; JSON has them all
 MOST_MEMBER_COLUMNS = 6
+MOST_TAGS = MOST_INFLUENCES = 3
 _KINDS = {
     "neighbor": "shared items",
     "trust": "trust",
     "popularity": "everyone's ratings",
+    "trend": "time: what is catching on",
     "own-rating": "their own rating",
     "baseline": "the usual rating",
     "clipping": "kept within the scale",
@@ -54,10 +57,31 @@ def _percent(share: float | None) -> str | None:
     return None if share is None else f"{share:.0%}"
 
 
-def recommendation(answer: Recommendation) -> list[Section]:
+def _year(year: int | None, title: str | None) -> str | None:
+    return None if year is None or f"({year})" in (title or "") else str(year)
+
+
+def _tags(tags: list[str]) -> str | None:
+    return ", ".join(tags[:MOST_TAGS]) + ", ..." * (len(tags) > MOST_TAGS) or None
+
+
+def related(answer: Related) -> list[Section]:
     rows = [
-        {"#": one.rank, "Item": one.item, "Title": one.title, "Rating": one.rating}
-        | {"Disagreement": _two(one.disagreement), "Why": one.reason}
+        {"#": one.rank, "Item": one.item, "Title": one.title, "Year": _year(one.year, one.title)}
+        | {"Tags": _tags(one.tags), "Why": one.reason}
+        for one in answer.items
+    ]
+    nothing = "" if rows else "Nothing is known to be like it yet."
+    return [_table(f"Like {answer.title or answer.item}", rows, nothing)]
+
+
+def recommendation(answer: Recommendation) -> list[Section]:
+    alone = answer.members[0] if len(answer.members) == 1 else ""
+    rows = [
+        {"#": one.rank, "Item": one.item, "Title": one.title, "Year": _year(one.year, one.title)}
+        | {"Tags": _tags(one.tags), "Rating": one.rating}
+        | {"Disagreement": None if alone else _two(one.disagreement)}
+        | {"Why": " ".join(filter(None, [one.reason, one.personal.get(alone)]))}
         for one in answer.items
     ]
     who = (
@@ -110,11 +134,23 @@ def item(answer: ItemExplanation) -> list[Section]:
         Section(title, [], [], f"{with_flags(answer.verdict)} {answer.reason} {answer.decided}"),
         _table("The members", views, " ".join(_rating_story(answer))),
     ]
+    if own := list(_influences(answer)):
+        note = "Each member should see only their own."
+        sections.append(_table("Their own ratings that moved their prediction most", own, note))
     if trusted:
         sections.append(_table("Trusted outsiders", trusted[:MOST_ROWS], _more(trusted)))
     if answer.score is not None:
         sections.append(_contributions(answer.score, answer.terms))
     return sections
+
+
+def _influences(answer: ItemExplanation) -> Iterator[dict[str, Any]]:
+    for view in answer.views[:MOST_MEMBER_COLUMNS]:
+        for sign in (1, -1):
+            moved = [one for one in view.because if sign * one.contribution >= 0.005]
+            for one in moved[:MOST_INFLUENCES]:
+                rated = {"Member": view.user, "Rated": one.title or one.item, "As": one.rating}
+                yield rated | {"Moves it by": f"{one.contribution:+.2f}"}
 
 
 def _more(rows: list[Any]) -> str:
@@ -154,6 +190,8 @@ def _contributions(score: float, terms: list[Term]) -> Section:
     ]
     rest = [term.contribution for term in terms[MOST_ROWS:]]
     note = f"The rest ({len(rest)}) adds {number(sum(rest))}." if rest else ""
+    if by_time := [term.contribution for term in terms if term.kind == "trend"]:
+        note = f"{note} In all, time adds {number(sum(by_time))}.".strip()
     return _table(f"Who makes up its score of {number(score)}", rows, note)
 
 

@@ -90,3 +90,7 @@ def defined(value: float) -> float | None:
 
 def numbers(values: Floats) -> list[float | None]:
     return [value if value == value else None for value in values.tolist()]
+
+
+def years(values: Floats) -> list[int | None]:
+    return [int(value) if value == value else None for value in values.tolist()]

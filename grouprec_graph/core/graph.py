@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from grouprec_graph.core.arrays import Flags, Floats, Ints, offsets, ranges
 from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.core.scale import Scale
+from grouprec_graph.results import Group
 
 if TYPE_CHECKING:
     from grouprec_graph.reviews import Inference
@@ -25,6 +26,7 @@ WALK = 25_000  # edges followed from one member's items, rarest item first
 HEAVY = 10_000  # someone with more ratings than this is nobody's neighbor
 CONTACTS = 1_000  # trust edges read for one member, the strongest first
 MATCHES = 2_000  # titles or ids that one search returns
+SERIES = 20  # more titles than this that share a name are no series
 LOTS = 1_000_003
 APPROVAL = 1_000_000  # what a top rating adds to an item's approval
 
@@ -109,6 +111,31 @@ class People(NamedTuple):
         return People(self.names, self.key, *runs)
 
 
+class Facts(NamedTuple):
+    """About some items, as compiled loops take them. The e-th item is described in row `at[e]`.
+
+    Row r has the tags `tag[start[r]:stop[r]]`. A tag's number holds as long as the graph's memo.
+    """
+
+    at: Ints
+    raters: Ints
+    rank: Ints  # orders the items of equal raters by id
+    total: Floats  # the sum of the ratings
+    approval: Ints
+    year: Floats  # NaN where there is none
+    start: NDArray[np.int64]
+    stop: NDArray[np.int64]
+    tag: NDArray[np.uint32]
+
+
+class Marks(NamedTuple):
+    """What a user has said of items without rating them."""
+
+    seen: Sequence[int] = ()
+    avoided: Sequence[int] = ()
+    avoided_tags: Sequence[str] = ()  # casefolded
+
+
 @dataclass
 class Neighborhood:
     """The members, and the outsiders who are linked to each of them.
@@ -121,8 +148,10 @@ class Neighborhood:
     """
 
     members: People  # packed
-    item_count: Ints  # of the item of each of the members' ratings
-    item_total: Floats  # likewise
+    minutes: NDArray[np.int32]  # for each of the members' ratings: since 1970, or NO_MINUTE
+    rated: Facts  # likewise: about its item
+    names: Sequence[str]  # for each row of those facts: the title, else the id
+    marks: dict[str, Marks]  # of the members who have any
     own_mean: Floats  # of each member's ratings, or 0
     others: People
     mean: Floats  # for each link: of the outsider's ratings, or 0
@@ -131,10 +160,15 @@ class Neighborhood:
     trusted: Floats  # for each link: the outsider's trust in the member; likewise
     ties: Floats  # for each link: the outsider's number of trust edges, either way; likewise
 
-    def __post_init__(self) -> None:
-        self.run: Ints = np.arange(len(self.bounds) - 1).repeat(self.bounds[1:] - self.bounds[:-1])
-        self.owner: Ints = self.run >> 1  # for each link: its member
-        self.contact: Flags = self.ties > 0  # for each link: whether it leads to a trust contact
+    @cached_property
+    def owner(self) -> Ints:
+        """For each link: its member."""
+        return np.arange(len(self.own_mean)).repeat(self.bounds[2::2] - self.bounds[:-1:2])
+
+    @property
+    def contact(self) -> Flags:
+        """For each link: whether it leads to a trust contact."""
+        return self.ties > 0
 
 
 class Guest(NamedTuple):
@@ -150,12 +184,28 @@ class Items(NamedTuple):
     key: Ints
     id: NDArray[np.object_]
     title: NDArray[np.object_]  # None where there is none
-    raters: Ints
-    total: Floats  # the sum of the ratings
-    approval: Ints
+    tags: NDArray[np.object_]  # tuples, in the order of their numbers in `facts`
+    facts: Facts
+
+    @property
+    def raters(self) -> Ints:
+        return self.facts.raters[self.facts.at]
+
+    @property
+    def total(self) -> Floats:
+        return self.facts.total[self.facts.at]
+
+    @property
+    def approval(self) -> Ints:
+        return self.facts.approval[self.facts.at]
+
+    @property
+    def year(self) -> Floats:
+        return self.facts.year[self.facts.at]
 
     def columns(self, chosen: Ints) -> Items:
-        return Items._make(field[chosen] for field in self)
+        described = self.key[chosen], self.id[chosen], self.title[chosen], self.tags[chosen]
+        return Items(*described, self.facts._replace(at=self.facts.at[chosen]))
 
     def slots(self, keys: int) -> NDArray[np.int32]:
         """For every item key, its position here, or −1."""
@@ -165,14 +215,16 @@ class Items(NamedTuple):
         return slot
 
 
-class Tags(NamedTuple):
-    """An item passes with any wanted tag (if some are wanted) and no unwanted one. Casefolded."""
+class Criteria(NamedTuple):
+    """An item passes with any wanted tag (if some are wanted), no unwanted one, and a year in the
+    range (if one is given). Tags are casefolded."""
 
     wanted: tuple[str, ...] = ()
     unwanted: tuple[str, ...] = ()
+    years: tuple[int, int] | None = None
 
 
-ANY_TAGS = Tags()
+ANYTHING = Criteria()
 
 
 class Graph(Protocol):
@@ -192,15 +244,27 @@ class Graph(Protocol):
         """A view in which these people can be members. They are nobody's neighbor or rater."""
 
     def items(
-        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
+        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING
     ) -> Items:
-        """These items, and the `popular` most approved ones that pass `tags` and `skip`."""
+        """These items, and the `popular` most approved ones that pass `criteria` and `skip`."""
 
-    def passing(self, keys: Ints, tags: Tags) -> Ints:
-        """Those of these items that pass the tags."""
+    def passing(self, keys: Ints, criteria: Criteria) -> Ints:
+        """Those of these items that pass."""
 
-    def raters(self, keys: Ints, also: Sequence[str] = ()) -> People:
-        """Whoever rated one of these items, and `also`, each once and sorted by id."""
+    def series(self, names: Sequence[str]) -> Items:
+        """The items of these series (see `part_of`): for each, the first SERIES + 1 by id."""
+
+    def latest(self, count: int) -> tuple[Rows, NDArray[np.int32]]:
+        """The ratings of the people who rated last, latest first, and each rating's minute."""
+
+    def rater_counts(self, keys: Ints) -> Ints:
+        """The number of raters of each of these items."""
+
+    def group(self, name: str) -> Group:
+        """A saved group."""
+
+    def raters(self, keys: Ints, also: Sequence[str] = (), limit: int = 2**31) -> People:
+        """Whoever rated one of these items, and `also`, each once: the first `limit` by id."""
 
     def crowd(self, count: int) -> People:
         """A fixed sample of people who have ratings and are not HEAVY: the first by id."""
@@ -225,6 +289,11 @@ class Graph(Protocol):
 
     def names(self, kind: Literal["user", "item", "tag"], holding: str = "") -> list[str]:
         """The users' ids, items' ids or casefolded tags that hold this lowercase text, sorted."""
+
+
+def distinct_tags(tags: Sequence[str]) -> dict[str, str]:
+    """An item's tags as given, by their casefolded form."""
+    return {tag.casefold(): tag for tag in tags}
 
 
 def approval(values: Floats, scale: Scale) -> NDArray[np.int64]:

@@ -15,6 +15,7 @@ GROUPS = 100  # that one member may be in and still start another
 REQUESTS = 100  # open at once: one user's for trust, or one group's invitations
 LIST_LENGTH = 1_000
 QUIZ_LENGTH = 100
+OFFSET = 5_000
 NAMED_ITEMS = 10_000  # in `only`, `exclude` or one `predict`
 NEIGHBORS = 2_000
 CELLS = 20_000_000  # members × the items scored for one answer

@@ -1,6 +1,7 @@
 """The options of a question, declared once for the command, the service and the library."""
 
 import math
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from numbers import Integral, Real
@@ -22,7 +23,7 @@ from grouprec_graph.core.registry import (
 _METHOD_OPTIONS = ("strategy", "neighbors", "similarity", "threshold", "balance", "shortlist")
 _TEXT = str, bytes
 WEIGHTS = 0.001, 1000  # the lowest and highest weight of a member
-FILTERS = ("only", "exclude", "tags", "without_tags", "allow_seen")
+FILTERS = ("only", "exclude", "tags", "without_tags", "allow_seen", "year", "offset", "novelty")
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,9 @@ class Options:
     tags: Sequence[str] = ()  # an item needs one of these
     without_tags: Sequence[str] = ()
     allow_seen: int = 0  # how many members may have rated a listed item
+    year: str | tuple[int | None, int | None] | None = None  # "1980:1999"; an end may be left out
+    novelty: float = 0.0  # up to 1: how far fame gives way to discovery
+    offset: int = 0  # the places to skip
     tuning: Mapping[str, float] = field(default_factory=dict)  # fields of blend's `Settings`
 
     @classmethod
@@ -61,9 +65,14 @@ class Options:
         choice("method", self.method, METHODS)
         whole("`n=`", self.n, 1, limits.LIST_LENGTH)
         whole("`allow_seen=`", self.allow_seen, 0, limits.GROUP_SIZE)
+        whole("`offset=`", self.offset, 0, limits.OFFSET)
+        if not 0 <= finite("`novelty=`", self.novelty) <= 1:
+            raise InputError(f"`novelty=` runs from 0 to 1, not {self.novelty:g}.")
+        if self.year is not None:
+            object.__setattr__(self, "year", _years(self.year))
         usable = METHODS[self.method].options
-        for name in (*_METHOD_OPTIONS, "weights"):
-            if getattr(self, name) not in (None, {}) and name not in usable:
+        for name in (*_METHOD_OPTIONS, "weights", "novelty"):
+            if getattr(self, name) not in (getattr(Options, name, None), {}) and name not in usable:
                 others = [other for other, entry in METHODS.items() if name in entry.options]
                 raise InputError(
                     f'Method "{self.method}" cannot use the option "{name}". '
@@ -154,6 +163,20 @@ def _guests(given: Any) -> dict[str, dict[str, float]]:
         clean_id(guest): {name(item): finite("A rating", value) for item, value in rated.items()}
         for guest, rated in given.items()
     }
+
+
+def _years(given: Any) -> tuple[int, int]:
+    """
+    >>> _years("1980:1999"), _years(":1969"), _years(1995), _years((2000, None))
+    ((1980, 1999), (0, 1969), (1995, 1995), (2000, 9999))
+    """
+    ends = given if isinstance(given, tuple | list) else f"{given!s:.40}".split(":")
+    text = ":".join("" if end is None else f"{end!s:.40}".strip() for end in ends[:3])
+    if found := re.fullmatch(r"([0-9]{4})|([0-9]{1,4})?:([0-9]{1,4})?", text):
+        first, last = int(found[1] or found[2] or 0), int(found[1] or found[3] or 9999)
+        if first <= last:
+            return first, last
+    raise InputError(f"`year=` takes FROM:TO, as in 1980:1999 or 2010:, not {quoted(text)}.")
 
 
 def listed(what: str, given: Iterable[Any]) -> list[Any]:

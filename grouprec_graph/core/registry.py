@@ -35,7 +35,7 @@ class StrategyEntry(Entry):
 
 
 _NGR = ("neighbors", "similarity", "threshold", "shortlist")
-_BLEND = ("neighbors", "threshold", "balance", "shortlist", "strategy", "weights")
+_BLEND = ("neighbors", "threshold", "balance", "shortlist", "strategy", "weights", "novelty")
 _MEAN = "strategies.ratings:average"
 
 METHODS = {

@@ -30,7 +30,7 @@ class Predictions(NamedTuple):
 def ask(graph: MemoryGraph, members: list[str], items: Items) -> Predictions:
     """The members' predictions are made once, and combined by each strategy and λ rule."""
     popular, method = (
-        Question(graph, Request(members, Options(method=name)), listing=False).score(items)
+        Question(graph, Request(members, Options(method=name)), for_list=False).score(items)
         for name in ("popular", "gritrust")
     )
     assert method.opinion is not None

@@ -88,10 +88,9 @@ class Contest:
     def __call__(self, graph: MemoryGraph, members: list[str], items: Items) -> Answers:
         lists, own_means, ratings = {}, {}, dict.fromkeys(self.rating, np.empty(0))
         for label, options in self.listing.items():
-            scored, order = Question(graph, Request(members, options)).ranking()
-            lists[label] = scored.items.key[order[: options.n]]
+            lists[label] = Question(graph, Request(members, options)).listed
         for label, options in self.rating.items() if len(items.key) else ():
-            scored = Question(graph, Request(members, options), listing=False).score(items)
+            scored = Question(graph, Request(members, options), for_list=False).score(items)
             ratings[label] = scored.rating
             if METHODS[options.method].needs_text and isinstance(scored, Ngr):
                 own_means[label] = float(np.mean([one.baseline for one in scored.estimates]))

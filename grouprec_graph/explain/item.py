@@ -6,20 +6,22 @@ import numpy as np
 
 from grouprec_graph.core import titles
 from grouprec_graph.core.arrays import Floats, Ints, defined
+from grouprec_graph.core.graph import Items
 from grouprec_graph.core.registry import METHODS
 from grouprec_graph.methods.base import Method
 from grouprec_graph.ranking.question import Question
 from grouprec_graph.results import ItemExplanation, MemberView, Status, Term
 
+FAINT = 1e-6  # of the best score
+
 
 def explain_item(question: Question, name: str) -> ItemExplanation:
     [key] = titles.resolve(question.graph, [name])
-    shortlist, _ = question.ranking()
-    scored = question.with_item(shortlist, key)
+    scored = question.scored_with(key)
     column, opinion = int(scored.slot[key]), scored.opinion
     terms = scored.terms(column) if not np.isnan(scored.score[column]) else []
     terms.sort(key=lambda term: (-round(abs(term.contribution), 12), term.user or "", term.kind))
-    status, rank, verdict = _verdict(question, scored, column, scored is shortlist)
+    status, rank, verdict = _verdict(question, scored, column)
     figures: list[float | None] = [None] * 4
     if opinion:
         parts = opinion.core, opinion.outside, opinion.disagreement, opinion.balance
@@ -34,7 +36,7 @@ def explain_item(question: Question, name: str) -> ItemExplanation:
         rank=rank,
         verdict=verdict,
         decided=_decided(scored, column),
-        reason=scored.reason(column),
+        reason=scored.lines(np.array([column])).reasons[0],
         score=defined(scored.score[column]),
         rating=defined(scored.rating[column]),
         members_rating=figures[0],
@@ -53,6 +55,7 @@ def _views(question: Question, scored: Method, column: int, terms: list[Term]) -
     parts: dict[str | None, list[float]] = {}
     for term in terms:
         parts.setdefault(term.member, []).append(term.contribution)
+    because = scored.because(column)
     views = {
         member: MemberView(
             member,
@@ -62,29 +65,40 @@ def _views(question: Question, scored: Method, column: int, terms: list[Term]) -
             None if scored.correlation is None else int(scored.correlation[at]),
             float(opinion.say[at, column]) if opinion and opinion.by_members else None,
             math.fsum(parts[member]) if member in parts else None,
+            *because.get(member, ()),
         )
         for at, (member, basis) in enumerate(zip(scored.members, scored.bases, strict=True))
     }
     return [views[member] for member in question.members]
 
 
-def _verdict(
-    question: Question, scored: Method, column: int, shortlisted: bool
-) -> tuple[Status, int | None, str]:
-    if objection := question.filters.objection(int(scored.items.key[column])):
+def _verdict(question: Question, scored: Method, column: int) -> tuple[Status, int | None, str]:
+    key, listing = int(scored.items.key[column]), question.listing
+    if objection := question.filters.objection(key):
         return objection[0], None, f"It is not listed: {objection[1]}"
     if scored.opinion and scored.vetoed[column]:
         return "vetoed", None, "It is not listed: a member vetoes it."
-    order, n = scored.order(), question.options.n
-    rank = int((order == column).argmax()) + 1
-    if not shortlisted:
-        held = _held_back(scored, column, order[:n]) if rank > n else ""
-        verdict = "It is not listed: it drew too few votes for the shortlist."
-        return "not-shortlisted", None, f"{verdict} There it would rank {rank}.{held}"
-    if rank <= n:
+    end, places = question.options.offset + question.options.n, listing.keys.tolist()
+    rank = places.index(key) + 1 if key in places else None
+    if rank and rank <= end:
         return "listed", rank, f"It is number {rank} on the list."
-    held = _held_back(scored, column, order[:n])
-    return "outranked", rank, f"It ranks {rank}, and the list ends at {n}.{held}"
+    held = _held_back(scored, column, scored.slot[listing.keys[:end]])
+    if key in listing.waited:
+        other = _name(question.graph.items(np.array([listing.waited[key]])), 0)
+        cause = "is on the list" if listing.waited[key] in places[:end] else "comes first"
+        held = f" It waits, since {other}, of the same series, {cause}."
+    if rank:
+        return "outranked", rank, f"It ranks {rank}, and the list ends at {end}.{held}"
+    if listing.scored is not scored:
+        verdict = "It is not listed: it drew too few votes for the shortlist."
+        return "not-shortlisted", None, verdict + held
+    rest = [at for at in scored.order().tolist() if at not in listing.rounds[-1].columns]
+    rank = len(places) + rest.index(column) + 1
+    return "outranked", rank, f"It ranks below {len(places)}, and the list ends at {end}.{held}"
+
+
+def _name(items: Items, column: int) -> str:
+    return str(items.title[column] or items.id[column])
 
 
 def _held_back(scored: Method, column: int, listed: Ints) -> str:
@@ -92,12 +106,12 @@ def _held_back(scored: Method, column: int, listed: Ints) -> str:
     worth = scored.shares
     if worth is None and scored.opinion and scored.opinion.by_members:
         worth = scored.opinion.predictions
-    if worth is None or len(scored.members) < 2:
+    if worth is None or len(scored.members) < 2 or not len(listed):
         return ""
     shortfall = np.nan_to_num(worth[:, listed[-1]] - worth[:, column])
     if shortfall.max() <= 0:
         return ""
-    last = scored.items.title[listed[-1]] or scored.items.id[listed[-1]]
+    last = _name(scored.items, listed[-1])
     return (
         f" {_extreme(scored, shortfall)} holds it back most, compared with {last}, the last listed."
     )
@@ -125,8 +139,8 @@ def _decided(scored: Method, column: int) -> str:
             return "The method's score decided."
         return "The group counted as one person, and that person's neighbors decided."
     shares = scored.shares[:, column]
-    if not shares.sum():
-        return "Nobody voted for it."
+    if shares.sum() <= FAINT * scored.score.max():
+        return "It drew next to no votes."
     most = f"{_extreme(scored, shares)} has the largest part, {shares.max() / shares.sum():.0%}."
     if strategy.shares:
         return f"Members count for more where the places above serve them less. {most}"

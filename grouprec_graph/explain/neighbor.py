@@ -14,20 +14,20 @@ from grouprec_graph.results import Link, NeighborExplanation, SharedItem
 
 def explain_neighbor(question: Question, neighbor: str, item: str | None) -> NeighborExplanation:
     person = question.graph.neighborhood([neighbor], 0).members
-    scored, order = question.ranking()
-    columns, column = order[: question.options.n].tolist(), None
+    scored, keys, column = question.listing.scored, question.listed.tolist(), None
     if item is not None:
-        [key] = titles.resolve(question.graph, [item])
-        scored = question.with_item(scored, key)
-        columns = [column := int(scored.slot[key])]
+        keys = titles.resolve(question.graph, [item])
+        scored = question.scored_with(keys[0])
+        column = int(scored.slot[keys[0]])
     standing = scored.standing(person, column)
     _add_facts(scored, person, standing.links)
     contributions, speaks_for = {}, set()
-    for one in columns:
-        if np.isnan(scored.ratings_by(person, one)[0]):
+    for key in keys:
+        page = scored if item else question.scored_with(key)
+        if np.isnan(page.ratings_by(person, one := int(page.slot[key]))[0]):
             continue
-        if theirs := [term for term in scored.terms(one) if term.user == neighbor != term.member]:
-            contributions[scored.items.id[one]] = math.fsum(term.contribution for term in theirs)
+        if theirs := [term for term in page.terms(one) if term.user == neighbor != term.member]:
+            contributions[page.items.id[one]] = math.fsum(term.contribution for term in theirs)
             speaks_for |= {term.member for term in theirs if term.kind == "neighbor"}
     for link in standing.links:
         link.chosen |= bool({link.member, None} & speaks_for)
@@ -103,7 +103,11 @@ def _not_chosen(scored: Method, person: People, standing: Standing, column: int 
 
 def _bounds(scored: Method) -> list[str]:
     context = scored.context
-    edges = totals(context.own_owner, context.neighborhood.item_count, len(context.members))
+    edges = totals(
+        context.own_owner,
+        context.neighborhood.rated.raters[context.neighborhood.rated.at],
+        len(context.members),
+    )
     if not (bounded := [context.members[at] for at in (edges > WALK).nonzero()[0].tolist()]):
         return []
     return [

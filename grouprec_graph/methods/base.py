@@ -7,13 +7,13 @@ import numpy as np
 
 from grouprec_graph.core.arrays import Flags, Floats, Ints, ranked
 from grouprec_graph.core.errors import InputError
-from grouprec_graph.core.graph import Items, People
+from grouprec_graph.core.graph import NO_KEYS, Items, People
 from grouprec_graph.core.options import Options
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared import reasons
 from grouprec_graph.methods.shared.loops import table
 from grouprec_graph.methods.shared.opinion import Opinion, Trusted
-from grouprec_graph.results import Basis, Link, Term
+from grouprec_graph.results import Basis, Because, Link, Term
 
 
 class Standing(NamedTuple):
@@ -38,6 +38,8 @@ class Method:
     relevance: Floats | None = None  # members × items: what each item is worth to each member
     neighbors_of = "each item's"  # whose neighbors the cut-off counts
     members_as_neighbors = False
+    placed: Ints = NO_KEYS  # the columns that are on the list already
+    places = 10  # on the list so far, once these items have had their turn
 
     def __init__(self, context: Context, items: Items) -> None:
         self.context, self.items, self.options = context, items, context.options
@@ -54,8 +56,10 @@ class Method:
         return self.rating
 
     def order(self) -> Ints:
-        """The columns from best to worst, without those that a member vetoes."""
+        """The columns from best to worst, without those that are placed or that a member vetoes."""
         order = self._ranked()
+        if len(self.placed):
+            order = order[~np.isin(order, self.placed)]
         return order[~self.vetoed[order]] if self.options.vetoes else order
 
     def _ranked(self) -> Ints:
@@ -78,6 +82,19 @@ class Method:
     def terms(self, column: int) -> list[Term]:
         """The named parts of one item's score."""
         return [Term("baseline", None, None, float(self.score[column]))]
+
+    def because(self, column: int) -> dict[str, Because]:
+        """By member: how their own ratings lead to their prediction, where a method can tell."""
+        return {}
+
+    @property
+    def enjoyed(self) -> Floats:
+        """The relevance, but none where the member would dislike the item."""
+        assert self.relevance is not None
+        return self.relevance
+
+    def lines(self, columns: Ints) -> reasons.Lines:
+        return reasons.Lines(list(map(self.reason, columns.tolist())), [{} for _ in columns])
 
     def reason(self, column: int) -> str:
         """One sentence for the members. This one rests on everyone's ratings."""

@@ -8,29 +8,26 @@ from typing import Any
 import numpy as np
 
 from grouprec_graph.core import limits, titles
-from grouprec_graph.core.arrays import Ints, numbers, ratio
+from grouprec_graph.core.arrays import Ints, numbers, ratio, years
 from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.core.graph import Graph, Items
 from grouprec_graph.core.registry import METHODS, STRATEGIES, load
 from grouprec_graph.methods.base import Method
 from grouprec_graph.methods.blend.settings import settings_of
 from grouprec_graph.methods.context import Context
-from grouprec_graph.ranking.candidates import shortlist
 from grouprec_graph.ranking.filters import Filters
 from grouprec_graph.ranking.guests import with_guests
+from grouprec_graph.ranking.listing import Listing, make_list
 from grouprec_graph.ranking.request import Request
 from grouprec_graph.results import ListedItem, PredictedItem, Prediction, Recommendation, Share
 from grouprec_graph.strategies.fair import served
-
-SHORTLIST = 50
-WIDEST = 20_000  # how far a shortlist grows in search of items that nobody vetoes
 
 
 class Question:
     """One group and its options, against one state of the data."""
 
-    def __init__(self, graph: Graph, request: Request, listing: bool = True) -> None:
-        """Without `listing`, it scores given items only, and so needs no votes for a shortlist."""
+    def __init__(self, graph: Graph, request: Request, for_list: bool = True) -> None:
+        """Without `for_list`, it scores given items only, and so needs no votes for a shortlist."""
         members, options = request.members, request.options
         if not members:
             raise InputError("The group is empty. Name at least one member, or a saved group.")
@@ -43,7 +40,7 @@ class Question:
         self._method: type[Method] = load(method.code)
         if method.votes:
             neighbors = options.neighbors or neighbors
-        elif not (listing and method.personal):
+        elif not (for_list and method.personal):
             neighbors = 0
         self.context = Context(graph, members, options, neighbors)
         self._check_scale()
@@ -66,56 +63,48 @@ class Question:
         limits.check("members × items", len(self.members) * len(items.key), limits.CELLS)
         return self._method(self.context, items)
 
-    def ranking(self) -> tuple[Method, Ints]:
-        """The scored shortlist, and its columns from best to worst."""
-        context, options = self.context, self.options
-        wanted = context.summary.items if options.shortlist == "all" else options.shortlist
-        size = max(wanted or SHORTLIST, options.n)
-        least = size if wanted else options.n
-        while True:
-            scored = self.score(shortlist(context, self.filters, size, least))
-            order = scored.order()
-            exhausted = len(scored.items.key) < least or least >= WIDEST
-            if len(order) >= options.n or exhausted:
-                return scored, order
-            least = min(4 * least, WIDEST)
-            size = max(size, least)
+    @cached_property
+    def listing(self) -> Listing:
+        return make_list(self.context, self.filters, self.score)
+
+    @property
+    def listed(self) -> Ints:
+        """The keys of the items in the places that were asked for."""
+        return self.listing.keys[self.options.offset :][: self.options.n]
 
     def recommend(self) -> Recommendation:
-        options = self.options
-        scored, order = self.ranking()
-        listed = order[: options.n]
-        scores, ranks = numbers(scored.score[listed]), range(1, len(listed) + 1)
-        reasons = map(scored.reason, listed.tolist())
-        items = list(
-            map(ListedItem, *self._facts(scored, listed), ranks, scores, reasons, strict=False)
-        )
+        options, scored, items = self.options, self.listing.scored, list[ListedItem]()
+        end = options.offset + options.n
+        for one, columns, start in self.listing.rounds:
+            shown = columns[max(options.offset - start, 0) : max(end - start, 0)]
+            if len(shown):
+                items += self._listed(one, shown, options.offset + len(items) + 1)
         if scored.relevance is None:
-            levels = np.full(len(self.members), np.nan)
+            levels: list[float | None] = [None] * len(self.members)
         else:
-            levels = served(scored.relevance, listed)
-        parts = zip(
-            scored.members,
-            scored.bases,
-            self.context.weights.tolist(),
-            numbers(levels),
-            strict=True,
-        )
-        shares = {part[0]: Share(*part) for part in parts}
-        notes = scored.notes()
-        if blank := scores.count(None):
+            columns = scored.slot[self.listing.keys[:end]]
+            levels = numbers(served(scored.relevance, scored.enjoyed, columns))
+        parts = scored.members, scored.bases, self.context.weights.tolist(), levels
+        shares = {share.user: share for share in map(Share, *parts, strict=True)}
+        notes = scored.notes() + self.filters.notes
+        if blank := sum(one.score is None for one in items):
             notes.append(
-                f'"{options.method}" cannot score the last {blank}, so they go by popularity.'
+                f'"{options.method}" cannot score {blank} of them, so those go by popularity.'
             )
         if len(items) < options.n:
             cause = "the members' vetoes" if scored.vetoed.any() else "what members have rated"
             hint = "" if scored.vetoed.any() else " `allow_seen=N` admits what up to N have rated."
-            notes.append(
-                f"Only {len(items)} of the items are left after any filters and {cause}.{hint}"
-            )
+            left = len(self.listing.keys)
+            notes.append(f"Only {left} of the items are left after any filters and {cause}.{hint}")
         in_order = [shares[member] for member in self.members]
         names = list(self.members), options.method, options.strategy_name
         return Recommendation(*names, items, in_order, notes, self.request.group)
+
+    def _listed(self, scored: Method, columns: Ints, rank: int) -> Iterable[ListedItem]:
+        items, ranks = scored.items, range(rank, rank + len(columns))
+        described = map(list, items.tags[columns].tolist()), years(items.year[columns])
+        shown = ranks, numbers(scored.score[columns]), *scored.lines(columns), *described
+        return map(ListedItem, *self._facts(scored, columns), *shown, strict=False)
 
     def predict(self, names: Sequence[str]) -> Prediction:
         keys = np.array(list(dict.fromkeys(titles.resolve(self.graph, names))))
@@ -142,19 +131,25 @@ class Question:
         values = iter(numbers(opinion.predictions.T.take(columns, axis=0).ravel()))
         return [*known, *spread, [dict(zip(scored.members, values)) for _ in ratings]]  # noqa: B905
 
-    def with_item(self, scored: Method, key: int) -> Method:
-        """The scored shortlist, with this item added if it is not on it."""
-        if scored.slot[key] >= 0:
-            return scored
-        return self.score(self.graph.items(np.append(scored.items.key, key)))
+    def scored_with(self, key: int) -> Method:
+        """The scores of the round that placed this item, else the last round's with it added."""
+        for scored, columns, _ in self.listing.rounds:
+            if scored.slot[key] in columns:
+                return scored
+        last = self.listing.scored
+        if last.slot[key] >= 0:
+            return last
+        wider = self.score(self.graph.items(np.append(last.items.key, key)))
+        wider.placed, wider.places = wider.slot[self.listing.keys], len(self.listing.keys)
+        return wider
 
     def served_by(self, item: str) -> tuple[str, dict[str, float]]:
         """The item's id, and how well it serves each member, where their own best item is 1."""
         [key] = titles.resolve(self.graph, [item])
-        scored = self.with_item(self.ranking()[0], key)
+        scored = self.scored_with(key)
         assert scored.relevance is not None
         column = scored.slot[key]
-        share = np.sqrt(ratio(scored.relevance[:, column], scored.relevance.max(axis=1), 1))
+        share = np.sqrt(ratio(scored.enjoyed[:, column], scored.relevance.max(axis=1), 1))
         return scored.items.id[column], dict(
             zip(scored.members, share.round(6).tolist(), strict=True)
         )

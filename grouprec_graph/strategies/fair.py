@@ -5,10 +5,11 @@ gains less from an item the more the list already holds for them.
 """
 
 from functools import cache
+from heapq import heappop, heappush
 
 import numpy as np
 
-from grouprec_graph.core.arrays import Floats, Ints, ranked, ratio
+from grouprec_graph.core.arrays import PLACES, Floats, Ints, ratio
 from grouprec_graph.core.compiling import compiled
 from grouprec_graph.strategies.wishes import Wishes
 
@@ -28,30 +29,48 @@ def fair(wishes: Wishes) -> Floats:
     it evens the members out halfway, since a faint wish is also an uncertain one. Gains only
     shrink, so sorting the items by their summed gains gives the list.
 
+    >>> from grouprec_graph.core.graph import NO_KEYS
+    >>> from grouprec_graph.core.arrays import ranked
     >>> two_against_one = np.array([[1, 1, 1, 0.0]] * 2 + [[0, 0, 0, 1.0]])
-    >>> ranked(fair(Wishes(two_against_one, None, np.ones(3), None, 4)).sum(axis=0))
+    >>> ranked(fair(Wishes(two_against_one, None, np.ones(3), None, 4, NO_KEYS)).sum(0))
     array([0, 3, 1, 2])
     """
-    relevance, _, weights, _, count = wishes
-    best = relevance.max(axis=1, keepdims=True, initial=0)
-    worth = ratio(relevance, np.sqrt(best * best.mean()), 0)
-    served = np.full((len(worth), 1), HEAD_START)
-    shares, left = np.zeros(worth.shape), np.arange(worth.shape[1])
-    for discount in _discounts(min(count, len(left))):
-        shares[:, left] = gains = weights[:, None] * np.log1p(worth[:, left] / served)
-        pick = ranked(np.log(gains.sum(axis=0) + 1e-300))[0]
-        served += discount * worth[:, left[pick], None]
-        left = np.delete(left, pick)
+    best = wishes.worth.max(axis=1, keepdims=True, initial=0)
+    worth = ratio(wishes.worth, np.sqrt(best * best.mean()), 0).T.copy()
+    discounts = _discounts(min(wishes.places, len(worth)))
+    return _greedy(worth, wishes.weights, wishes.placed.astype(np.int64), discounts).T
+
+
+@compiled
+def _greedy(worth: Floats, weights: Floats, placed: Ints, discounts: Floats) -> Floats:
+    """Items × members. Gains only shrink, so only the leading old gain is worked out anew."""
+    served, shares = np.full(len(weights), HEAD_START), np.zeros(worth.shape)
+    taken = np.zeros(len(worth), np.bool_)
+    queue = [(-np.inf, column, -1) for column in range(len(worth))]  # −log gain, and as of when
+    for place in range(len(discounts)):
+        column = placed[place] if place < len(placed) else -1
+        while column < 0:
+            _, first, seen_at = heappop(queue)
+            if seen_at == place:
+                column = first
+            elif not taken[first]:
+                gain = (weights * np.log1p(worth[first] / served)).sum()
+                heappush(queue, (-round(np.log(gain + 1e-300), PLACES), first, place))
+        shares[column], taken[column] = weights * np.log1p(worth[column] / served), True
+        served += discounts[place] * worth[column]
+    for column in (~taken).nonzero()[0]:
+        shares[column] = weights * np.log1p(worth[column] / served)
     return shares
 
 
-def served(relevance: Floats, listed: Ints) -> Floats:
-    """Each member's discounted relevance from the list, as a share of that of their own best.
+def served(relevance: Floats, enjoyed: Floats, listed: Ints) -> Floats:
+    """What each member enjoys of the list, discounted, as a share of their own best relevance.
 
-    >>> served(np.array([[1.0, 0.5], [0.2, 0.8]]), np.array([0]))
+    >>> relevance = np.array([[1.0, 0.5], [0.2, 0.8]])
+    >>> served(relevance, relevance, np.array([0]))
     array([1.  , 0.25])
     """
-    return _served(relevance, np.sort(relevance), listed, _discounts(len(listed)))
+    return _served(enjoyed, np.sort(relevance), listed, _discounts(len(listed)))
 
 
 @compiled

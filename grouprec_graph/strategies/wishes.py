@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from grouprec_graph.core.arrays import Floats
+from grouprec_graph.core.arrays import Floats, Ints
 from grouprec_graph.core.scale import Scale
 
 
@@ -14,3 +14,4 @@ class Wishes(NamedTuple):
     weights: Floats  # for each member
     scale: Scale
     places: int  # on the list
+    placed: Ints  # the columns that have taken its first places already

@@ -27,7 +27,7 @@ def test_the_shared_predictions_give_the_ratings_of_gritrust_itself():
         for strategy in gritrust_trials.STRATEGIES:
             for rule in BALANCES:
                 options = Options(method="gritrust", strategy=strategy, balance=rule)
-                own = Question(SPLIT.graph, Request(members, options), listing=False).score(items)
+                own = Question(SPLIT.graph, Request(members, options), for_list=False).score(items)
                 np.testing.assert_array_equal(ratings[rule, strategy], own.rating)
                 np.testing.assert_array_equal(ratings["CGP alone", strategy], own.opinion.core)
                 moved += (abs(own.rating - own.opinion.core) > 0.01).sum()

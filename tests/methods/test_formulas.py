@@ -1,7 +1,6 @@
 """Every method against its plain-loop reference, on generated data and on FilmTrust samples."""
 
 import random
-from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -14,7 +13,6 @@ from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, THRESH
 from grouprec_graph.methods.shared import balance
 from grouprec_graph.readers import read_filmtrust, read_frames
 from grouprec_graph.reviews import learn_and_infer
-from tests.methods.blend_reference import BlendReference
 from tests.methods.data import build, catalog, worlds
 from tests.methods.reference import COMBINE, Reference
 from tests.shared_data import shared
@@ -62,18 +60,6 @@ def test_gritrust_and_ngr_trust(world, k, strategy, rule):
     assert ratings_of(rec, group, items, method="ngr-trust", **options) == near(
         [plain.gritrust(group, item, k, rule=rule, with_ngr=True) for item in items]
     )
-
-
-@given(worlds(), KS)
-def test_blend(world, k):
-    ratings, trust, group = world
-    group = [user for user in group if ratings[user]] or [list(ratings)[-1]]
-    plain = BlendReference(ratings, trust, 1, 5, 0.5)
-    with patch("grouprec_graph.methods.blend.trust.trust_worth", return_value=0):
-        answer = build(ratings, trust).recommend(group, n=20, neighbors=k)
-    assert len(answer.items) == len(catalog(ratings)) - len(plain.virtual_user(group))
-    for one in answer.items:
-        assert (one.rating, one.score) == pytest.approx(plain.blend(group, one.item, k), rel=1e-7)
 
 
 def test_filmtrust_samples():

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from grouprec_graph.core.graph import NO_KEYS, Tags
+from grouprec_graph.core.graph import NO_KEYS, Criteria
 
 
 class ById:
@@ -24,16 +24,28 @@ class ById:
 
     def items(self, items):
         assert [self.id[key] for key in items.key.tolist()] == items.id.tolist()
-        return [column.tolist() for column in items[1:]]
+        columns = items.id, items.title, items.tags, items.raters, items.total, items.approval
+        return [column.tolist() for column in (*columns, np.nan_to_num(items.year))]
+
+    def rows(self, rows, minutes):
+        runs = (slice(*ends) for ends in zip(rows.start, rows.stop, strict=True))
+        named = [self.id[key] for key in rows.item.tolist()]
+        entries = list(zip(named, rows.value.tolist(), minutes.tolist(), strict=True))
+        return [sorted(entries[run]) for run in runs]
 
     def neighborhood(self, members, neighbors):
         neighborhood = self.graph.neighborhood(members, neighbors)
         rated = [self.id[key] for key in neighborhood.members.item.tolist()]
-        facts = zip(
-            rated, neighborhood.item_count.tolist(), neighborhood.item_total.tolist(), strict=True
-        )
+        about = neighborhood.rated
+        columns = about.raters, about.total, np.nan_to_num(about.year), about.stop - about.start
+        names = [neighborhood.names[row] for row in about.at]
+        facts = zip(rated, *(one[about.at].tolist() for one in columns), names, strict=True)
         return {
-            "members": self.people(neighborhood.members),
+            "members": self.rows(neighborhood.members.rows, neighborhood.minutes),
+            "marks": {
+                user: [sorted(map(self.id.get, seen)), sorted(map(self.id.get, avoided)), [*tags]]
+                for user, (seen, avoided, tags) in neighborhood.marks.items()
+            },
             "facts": sorted(facts),
             "others": self.people(neighborhood.others),
             "links": [
@@ -51,7 +63,8 @@ def every_answer(graph, members, items):
     """One answer, or a few, to each question of `Graph` that needs no review text."""
     by_id, summary = ById(graph), graph.summary
     keys = by_id.keys(items)
-    tags = [Tags(), Tags(("comedy", "strasse"), ("drama",)), Tags(unwanted=("comedy",))]
+    tags = [Criteria(), Criteria(("comedy", "strasse"), ("drama",)), Criteria(unwanted=("comedy",))]
+    tags.append(Criteria(years=(1905, 1920)))
     return {
         "summary": [summary.users, summary.items, summary.ratings, summary.trust, summary.total],
         "scale": list(summary.scale),
@@ -61,6 +74,10 @@ def every_answer(graph, members, items):
         "passing": [sorted(map(by_id.id.get, graph.passing(keys, one).tolist())) for one in tags],
         "raters": by_id.people(graph.raters(keys, members[:1])),
         "crowd": by_id.people(graph.crowd(7)),
+        "first raters": graph.raters(keys, limit=2).ids(),
+        "rater counts": graph.rater_counts(keys).tolist(),
+        "latest": by_id.rows(*graph.latest(7)),
+        "series": by_id.items(graph.series(["café", "no such series"])),
         "medians": graph.medians(keys).tolist(),
         "pairs": [by_id.people(side) for side in graph.trusting_pairs(5)],
         "keys": sorted(graph.keys([*items, "no such item"])),

@@ -139,7 +139,7 @@ def crowded(database):
 
 def test_the_bounds_cut_in_the_same_place(crowded):
     neighborhood = crowded.agree_on_graph(lambda graph: ById(graph).neighborhood(["member"], 2000))
-    assert sum(count for _, count, _ in neighborhood["facts"]) > WALK
+    assert sum(count for _, count, *_ in neighborhood["facts"]) > WALK
     (_, near, end), others = neighborhood["links"][0], [user for user, _ in neighborhood["others"]]
     assert end - near == CONTACTS
     assert "almost" in others[:near] and "heavy" not in others[:near]

@@ -4,26 +4,41 @@ from functools import cached_property
 
 import numpy as np
 
-from grouprec_graph.core.arrays import Floats, Ints, by_size, defined, ratio
-from grouprec_graph.core.graph import Items, People
+from grouprec_graph.core.arrays import (
+    TOLERANCE,
+    Floats,
+    Ints,
+    by_size,
+    defined,
+    offsets,
+    ratio,
+    totals,
+)
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import APPROVAL, Facts, Items, People
 from grouprec_graph.core.registry import load
 from grouprec_graph.methods.base import Method, Standing, settled
-from grouprec_graph.methods.blend import standing, votes
-from grouprec_graph.methods.blend.settings import settings_of
-from grouprec_graph.methods.blend.taste import says, taste
+from grouprec_graph.methods.blend import reasons, standing, votes
+from grouprec_graph.methods.blend.ballot import cast
+from grouprec_graph.methods.blend.kinds import devotion_of, match
+from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.methods.blend.stage import near_of, remembered
+from grouprec_graph.methods.blend.taste import influences, taste
+from grouprec_graph.methods.blend.trend import trend_of
+from grouprec_graph.methods.blend.votes import count_votes
 from grouprec_graph.methods.blend.weights import weigh
 from grouprec_graph.methods.context import Context
-from grouprec_graph.methods.shared import reasons
 from grouprec_graph.methods.shared.opinion import Opinion
+from grouprec_graph.methods.shared.reasons import Lines
 from grouprec_graph.methods.shared.virtual_user import virtual_user
-from grouprec_graph.results import Basis, Term
+from grouprec_graph.results import Basis, Because, Term
 from grouprec_graph.strategies.wishes import Wishes
 
 
 class Blend(Method):
     """score(i) = Σ_u weight(u) · relevance(u,i) · exp(verdict · (rating − mean prediction) / span)
 
-    relevance(u,i) = voice(u) · votes(u,i)² · fame(i) · exp(liking · (p(u,i) − usual(u)) / span)
+    relevance(u,i) = voice(u) · votes(u,i)² · fame(i) · liking(u,i) · kind(u,i)
     """
 
     relevance: Floats
@@ -34,20 +49,25 @@ class Blend(Method):
         super().__init__(context, items)
         own, options = context.neighborhood.members, self.options
         self._settings = settings = settings_of(options)
-        heard = votes.hear(context, self.slot, len(items.key), context.once(says))
-        self._fans, self._popularity = heard.fans[1:].T.tolist(), votes.popularity(context, items)
-        self._votes = heard.votes + self._popularity
-        self._usual, lift, expected = taste(context, heard, items)
+        self._votes, self._popularity, worth = votes.votes_for(context, items, self.slot)
+        self._usual, lift, self._pulls = taste(context, items, self.slot)
         self._objection: Floats | float = 0.0  # of those who have seen it and think it poor
         if self.slot.take(own.item).max(initial=-1) >= 0:
             given = self.own_ratings()
             member = (seen := given == given).nonzero()[0]
-            expected[seen] = ratings = given[seen]
-            self._votes[seen] = votes.own_votes(context, member, ratings)
-            lift[seen] = ratings - self._usual[member]
-            self._objection = settings.liking * np.minimum(lift * seen, 0).sum(axis=0)
-        self._expected, self._liking = expected, np.exp(settings.liking / self.scale.span * lift)
-        self.relevance = votes.relevance(context, self._votes, items) * self._liking
+            self._votes[seen] = self._own_votes(member, given[seen])
+            lift[seen] = given[seen] - self._usual[member]
+            self._objection = settings.objection * np.minimum(lift * seen, 0).sum(axis=0)
+        need, pace = (
+            context.once(count_votes).figures[:, votes.NEED],
+            remembered(trend_of, context).pace,
+        )
+        tastes = self._usual, lift, context.once(devotion_of), items.facts
+        tables = _appeal(
+            self._votes, worth, *tastes, need, pace, self.scale.low, self.scale.high, settings
+        )
+        expected, self._liking, self.relevance = tables
+        self._expected, self._lift = expected, lift
 
         self.correlation = virtual_user(own, self.scale, options.threshold).correlation
         if self.scale.likes_only:
@@ -59,6 +79,21 @@ class Blend(Method):
                 context, items, self.trusted, options, expected, say, rule, caution=settings.caution
             )
             self.rating = self.opinion.rating
+
+    def _own_votes(self, member: Ints, ratings: Floats) -> Floats:
+        """What these members' own ratings count for, on the scale of their votes."""
+        near, settings = self.context.once(near_of), self._settings
+        length = self.context.once(count_votes).figures[member, votes.LENGTH] + settings.quiet
+        given = cast(ratings, near.own_mean[member], near.norms, settings.half_vote)
+        return np.multiply(settings.own_vote * length, given, dtype=np.float64)
+
+    @property
+    def enjoyed(self) -> Floats:
+        lowest = min(self.scale.midpoint, self.context.summary.mean) - TOLERANCE
+        far_below = self._lift < -self._settings.dislike * self.scale.span
+        return np.where(
+            far_below | ((self._expected < lowest) & (self._lift < 0)), 0, self.relevance
+        )
 
     @cached_property
     def shares(self) -> Floats:
@@ -76,7 +111,7 @@ class Blend(Method):
         if not strategy.shares:
             shares: Floats = weights[:, None] * worth
         else:
-            wishes = Wishes(worth, self._expected, weights, self.scale, self.options.n)
+            wishes = Wishes(worth, self._expected, weights, self.scale, self.places, self.placed)
             shares = load(strategy.shares)(wishes)
         return shares
 
@@ -101,17 +136,23 @@ class Blend(Method):
     @cached_property
     def _heard(self) -> list[Basis]:
         """Whether any candidate of each member has a weight, or else any contact."""
-        weight, runs = self.context.once(weigh).vote, 2 * len(self.members)
-        heard = np.bincount(self.context.neighborhood.run, weight, runs).reshape(-1, 2).tolist()
-        return ["ratings" if own else "trust" if trust else "popularity" for own, trust in heard]
+        voting = offsets(np.sign(self.context.once(weigh)).astype(np.int64))[
+            self.context.neighborhood.bounds
+        ].tolist()
+        return [
+            "ratings" if own > start else "trust" if stop > own else "popularity"
+            for start, own, stop in zip(voting[::2], voting[1::2], voting[2::2], strict=False)
+        ]
 
     @cached_property
     def bases(self) -> list[Basis]:
         """Trust is no basis where popularity all but drowns its votes."""
         if "trust" not in self._heard:
             return self._heard
-        strongest = (self._votes - self._popularity).max(axis=1, initial=0)
-        faint = strongest < self._settings.faint * self._popularity.max(axis=1, initial=0)
+        figures, trend = self.context.once(count_votes).figures, remembered(trend_of, self.context)
+        crowd = self._popularity + figures[:, votes.FOLLOW, None] * trend.share[self.items.key]
+        strongest = (self._votes - crowd).max(axis=1, initial=0)
+        faint = strongest < self._settings.faint * crowd.max(axis=1, initial=0)
         return [
             "popularity" if weak and basis == "trust" else basis
             for basis, weak in zip(self._heard, faint, strict=True)
@@ -121,38 +162,89 @@ class Blend(Method):
         return super()._resting_on(basis) + ", and on what is popular" * (basis == "trust")
 
     def terms(self, column: int) -> list[Term]:
-        """Each member's part of the score, split among their voters in proportion to the votes."""
-        context, near = self.context, self.context.neighborhood
-        cast = votes.hear(context, self.alone(column), 1, context.once(says), True).votes[:, 0]
-        worth = ratio(self.shares[:, column], self._votes[:, column], 0)
-        own, ratings = self.ratings_by(near.members, column), self.ratings_by(near.others, column)
+        """Each member's part of the score, split in proportion to the votes behind it.
+
+        People's and popularity's terms are their votes as they would be without time. All that
+        time adds or takes away is the trend's term.
+        """
+        context, found, near = self.context, self.context.neighborhood, self.context.once(near_of)
+        own, ratings = self.ratings_by(found.members, column), self.ratings_by(found.others, column)
+        weight, worth = (
+            context.once(weigh),
+            ratio(self.shares[:, column], self._votes[:, column], 0),
+        )
+        given = weight * cast(ratings, found.mean, near.norms, self._settings.half_vote)
         terms = [
             Term(
-                "trust" if near.contact[link] else "neighbor",
-                near.others.id(link),
-                self.members[near.owner[link]],
-                float(cast[link] * worth[near.owner[link]]),
+                "trust" if found.ties[link] else "neighbor",
+                found.others.id(link),
+                self.members[found.owner[link]],
+                float(given[link] * worth[found.owner[link]]),
                 None if self.scale.likes_only else float(ratings[link]),
-                float(context.once(weigh).vote[link]),
+                float(weight[link]),
             )
-            for link in ((cast > 0) & np.isnan(own)[near.owner]).nonzero()[0]
+            for link in ((given > 0) & np.isnan(own)[found.owner]).nonzero()[0]
         ]
+        need = context.once(count_votes).figures[:, votes.NEED]
+        popular = need * self.items.approval[column] / (APPROVAL * context.summary.users)
+        by_time = self._votes[:, column] - popular - totals(found.owner, given, len(own))
         for at, member in enumerate(self.members):
-            if (rating := defined(own[at])) is None:
-                popular = float(self._popularity[at, column] * worth[at])
-                terms.append(Term("popularity", None, member, popular))
-            else:
+            if (rating := defined(own[at])) is not None:
                 terms.append(
                     Term("own-rating", member, member, float(self.shares[at, column]), rating)
                 )
+                continue
+            terms.append(Term("popularity", None, member, float(popular[at] * worth[at])))
+            if remembered(trend_of, context).pace:
+                terms.append(Term("trend", None, member, float(by_time[at] * worth[at])))
         return terms
 
-    def reason(self, column: int) -> str:
-        kinds = reasons.sources(*self._fans[column])
-        return f"It was liked by {' and by '.join(kinds)}." if kinds else super().reason(column)
+    def because(self, column: int) -> dict[str, Because]:
+        if self.scale.likes_only:
+            return {}
+        unrated = np.isnan(self.ratings_by(self.context.neighborhood.members, column))
+        item = self.items.columns(np.array([column]))
+        return influences(self.context, item, self._pulls, unrated.nonzero()[0].tolist())
+
+    def lines(self, columns: Ints) -> Lines:
+        return reasons.lines(self.context, self.items.columns(columns), self._pulls)
 
     def standing(self, person: People, column: int | None) -> Standing:
         return standing.standing(self.context, self.correlation, person.id(0))
 
     def why_not(self, person: People, found: Standing, column: int | None) -> str:
         return standing.why_not(found, self._settings)
+
+
+@compiled
+def _appeal(
+    voted: Floats,
+    worth: Floats,
+    usual: Floats,
+    lift: Floats,
+    devotion: Floats,
+    items: Facts,
+    need: Floats,
+    pace: float,
+    low: float,
+    high: float,
+    settings: Settings,
+) -> Floats:
+    """Three tables of members × items: the prediction within the scale, liking and relevance.
+
+    Liking fades in with a member's ratings, since without any it would only repeat popularity.
+    """
+    tables, slope = np.empty((3, *lift.shape)), settings.liking / ((high - low) or 1.0)
+    for member in range(len(usual)):
+        most = devotion[member].max() if devotion.size else 0.0
+        power = (1 + settings.liking_by_pace * pace) * (1 - need[member])
+        for column, row in enumerate(items.at):
+            above = lift[member, column]
+            liking = (2 / (1 + np.exp(-slope * above))) ** power
+            kind = np.exp(settings.kind * (match(devotion[member], items, row)[0] - most))
+            tables[0, member, column] = min(max(usual[member] + above, low), high)
+            tables[1, member, column] = liking
+            tables[2, member, column] = (
+                worth[member, column] * voted[member, column] ** 2 * liking * kind
+            )
+    return tables

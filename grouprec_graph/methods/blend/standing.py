@@ -6,6 +6,7 @@ from grouprec_graph.methods.base import Standing
 from grouprec_graph.methods.blend.settings import Settings
 from grouprec_graph.methods.blend.weights import weigh
 from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.shared.loops import overlaps, pearson
 from grouprec_graph.results import Link
 
 LINKS = 50_000  # read to find the rank of someone past the cut-off
@@ -22,10 +23,12 @@ def standing(context: Context, correlation: Floats, name: str) -> Standing:
     for row in wide.others.find(name):
         if not wide.contact[row]:
             links[wide.owner[row]].rank = int(row - wide.bounds[2 * wide.owner[row]]) + 1
+    own, others = (near.members.rows, near.own_mean), (near.others.rows, near.mean)
+    agreement = pearson(overlaps(*own, near.bounds[::2], *others, context.summary.keys)).tolist()
     for row in near.others.find(name):
-        link, weight = links[near.owner[row]], float(weights.vote[row])
+        link, weight = links[near.owner[row]], float(weights[row])
         link.parts["weight from trust" if near.contact[row] else "weight from taste"] = weight
-        link.parts["agreement on ratings"] = float(weights.pearson[row])
+        link.parts["agreement on ratings"] = agreement[row]
         link.similarity = (link.similarity or 0.0) + weight
         link.chosen |= weight > 0
     return Standing(links, context.neighbors)

@@ -2,58 +2,45 @@
 
 import numpy as np
 
-from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints, offsets, totals
+from grouprec_graph.core.arrays import TOLERANCE, Floats, offsets
 from grouprec_graph.core.compiling import compiled
-from grouprec_graph.core.graph import Graph, People, Rows
+from grouprec_graph.core.graph import NO_KEYS, Graph, People, Rows
 from grouprec_graph.core.means import means
-from grouprec_graph.methods.blend.settings import DEFAULTS, Settings, settings_of
+from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.methods.blend.stage import remembered
 from grouprec_graph.methods.context import Context
 
 
-def need(context: Context) -> Floats:
-    """For each member, their need for more than their own ratings."""
-    return (context.counts + 1.0) ** -settings_of(context.options).fade
+def weights(context: Context) -> Floats | None:
+    """What each link weighs by trust, given or got: less where either end has many such links."""
+    found, settings = context.neighborhood, settings_of(context.options)
+    ends, counts = found.bounds.tolist(), context.counts.tolist()
+    weight = None
+    for member, count in enumerate(counts):
+        links = slice(ends[2 * member + 1], ends[2 * member + 2])
+        if count >= settings.established or links.start == links.stop:
+            continue
+        rates = found.others.stop[links] > found.others.start[links]
+        trust = (found.trusts[links] + found.trusted[links]) * rates * remembered(worth, context)
+        crowding = ((1 + trust.sum()) * (1 + found.ties[links])) ** -settings.friend_crowding
+        friend = settings.friend * crowding + settings.friend_in_strangers / context.summary.users
+        weight = np.zeros(ends[-1]) if weight is None else weight
+        weight[links] = trust * friend * (count + 1.0) ** -settings.fade
+    return weight
 
 
-def strengths(context: Context) -> Floats | None:
-    """For each link that votes by trust: the trust given or got, times what trust is worth."""
-    near, settings = context.neighborhood, settings_of(context.options)
-    if not context.summary.trust or min(context.counts.tolist()) >= settings.established:
-        return None
-    few = context.counts < settings.established
-    strength, any_heard = _strengths(few, near.owner, near.trusts, near.trusted, near.others.rows)
-    worth = trust_worth(context.graph, settings) if any_heard else 0
-    return worth * strength if worth else None
-
-
-@compiled
-def _strengths(
-    few: Flags, owner: Ints, trusts: Floats, trusted: Floats, others: Rows
-) -> tuple[Floats, bool]:
-    strength = np.maximum(trusts, trusted) * few[owner] * (others.stop > others.start)
-    return strength, strength.any()
-
-
-def weights(context: Context, strength: Floats) -> Floats:
-    """What each link weighs by trust: less where either end has many such links."""
-    near, settings = context.neighborhood, settings_of(context.options)
-    friends = totals(near.owner, strength, len(context.members))[near.owner]
-    friend = settings.friend * ((1 + friends) * (1 + near.ties)) ** -settings.friend_crowding
-    friend += settings.friend_in_strangers / context.summary.users
-    return need(context)[near.owner] * strength * friend
-
-
-def trust_worth(graph: Graph, settings: Settings = DEFAULTS) -> float:
-    """From 0, where people share no more likes with those they trust than with strangers, to 1."""
-    if (trust_worth, settings) not in graph.memo:
-        trusters, trustees = graph.trusting_pairs(settings.pairs)
-        total = _cosines(_liked(trusters), _liked(trustees), settings.strangers, graph.summary.keys)
-        lift = total[0] / max(total[1:].mean(), 1e-9)
-        seen = np.interp(lift, [settings.no_better, settings.fully_better], [0, 1])
-        doubt = 1 / (1 + (len(trusters.key) / settings.benefit_of_doubt) ** 2)
-        worth = doubt + (1 - doubt) * float(seen)
-        graph.memo[trust_worth, settings] = worth if worth >= settings.least_worth else 0.0
-    return float(graph.memo[trust_worth, settings])
+def worth(graph: Graph, settings: Settings) -> float:
+    """Up to 1: how far a friend's likes foretell one's own beyond chance, next to popularity."""
+    trusters, trustees = map(_liked, graph.trusting_pairs(settings.pairs))
+    items, pairs = graph.items(NO_KEYS, settings.best_liked), len(trusters.start)
+    best = np.zeros(pairs, np.int64), np.full(pairs, len(items.key))
+    popular = Rows(*best, items.key.astype(np.uint32), items.total)
+    friend, *strangers = _cosines(trusters, trustees, settings.strangers, graph.summary.keys)
+    [crowd] = _cosines(trusters, popular, 0, graph.summary.keys)
+    edge = max(friend - np.mean(strangers), 0) / max(crowd, 1e-9)
+    seen = min(max((edge / settings.full_edge) ** 2, settings.least_worth), 1)
+    doubt = 1 / (1 + (pairs / settings.benefit_of_doubt) ** 2)
+    return doubt + (1 - doubt) * float(seen)
 
 
 def _liked(people: People) -> Rows:

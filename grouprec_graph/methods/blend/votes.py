@@ -1,4 +1,4 @@
-"""The neighbors' votes: for the whole catalog, to pick candidates, and then for those alone."""
+"""Each member's votes for the whole catalog, which pick the candidates."""
 
 from typing import NamedTuple
 
@@ -6,123 +6,151 @@ import numpy as np
 
 from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints
 from grouprec_graph.core.compiling import compiled
-from grouprec_graph.core.graph import APPROVAL, Items, Rows
-from grouprec_graph.methods.blend import trust
-from grouprec_graph.methods.blend.settings import settings_of
+from grouprec_graph.core.graph import APPROVAL, Facts, Items
+from grouprec_graph.methods.blend.ballot import Norms, bars, vote
+from grouprec_graph.methods.blend.kinds import devotion_of
+from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.methods.blend.stage import Near, near_of, remembered
+from grouprec_graph.methods.blend.trend import Trend, trend_of
 from grouprec_graph.methods.blend.weights import weigh
 from grouprec_graph.methods.context import Context
 
-
-class Voters(NamedTuple):
-    """For each link: its member, its weight, and the mean of that person's ratings."""
-
-    owner: Ints
-    weight: Floats
-    mean: Floats
-    midpoint: float
-    overall: float
-    half_vote: float
+# The columns of `Votes.figures`.
+LENGTH = 0  # of the member's vector of votes from neighbors
+VOICE = 1  # evens the members out: a long history draws many votes, yet is one person's
+NEED = 2  # for more than their own ratings
+ODDS = 3  # of the trend against fame, less for someone devoted to a kind
+RESCALE = 4  # keeps the length as it is once the trend has lifted the votes
+FOLLOW = 5  # the votes that the trend casts for them in all
 
 
 class Votes(NamedTuple):
-    """Member u has `votes` for the items `key`, from `ends[u]` up to `ends[u + 1]`."""
+    """Member u has `votes` for the items `key`, from `ends[u]` up to `ends[u + 1]`.
 
-    voters: Voters
+    votes(u,i) = rescale · (1 + odds · heat(i)) · Σ_v weight(u,v) · vote(v,i) + follow · share(i)
+    """
+
     ends: Ints
     key: Ints
     votes: Floats
-    length: Floats  # of each member's vector of votes
-    voice: Floats  # evens the members out: a long history draws many votes, yet is one person's
+    figures: Floats  # a row for each member
 
 
 def count_votes(context: Context) -> Votes:
-    near, settings, summary = context.neighborhood, settings_of(context.options), context.summary
-    norms = summary.scale.midpoint, summary.mean, settings.half_vote
-    voters = Voters(near.owner, context.once(weigh).vote, near.mean, *norms)
-    ends, key, votes, length = _tally(
-        near.members.rows, near.bounds, near.others.rows, voters, summary.keys
-    )
-    history = np.minimum(context.counts, settings.long_history) + 1
-    voice = 100 * history**settings.by_history * (length + settings.quiet) ** settings.by_loudness
-    return Votes(voters, ends, key, votes, length, voice)
+    given = context.once(near_of), context.once(weigh), context.once(devotion_of)
+    return Votes(*_count(*given, remembered(trend_of, context), settings_of(context.options)))
 
 
 def favorites(context: Context, allowed: Flags, size: int) -> Ints:
     """The keys of the group's `size` best allowed items, and of each member's own best."""
-    _, ends, key, votes, _, voice = context.once(count_votes)
-    each = max(int(size / settings_of(context.options).own_share), 1)
-    return _favorites(ends, key, votes, context.weights * voice, allowed, size, each)
+    ends, key, votes, figures = context.once(count_votes)
+    each = max(int(size * settings_of(context.options).own_share), 1)
+    return _favorites(ends, key, votes, context.weights * figures[:, VOICE], allowed, size, each)
 
 
-def popularity(context: Context, items: Items) -> Floats:
-    """Members × items: the votes from everyone at large."""
-    return context.once(trust.need)[:, None] * (items.approval / (APPROVAL * context.summary.users))
-
-
-def relevance(context: Context, votes: Floats, items: Items) -> Floats:
-    """votes², so that a strong match beats many weak ones, less for fame as histories grow."""
-    by_fame = settings_of(context.options).by_fame * (1 - context.once(trust.need))
-    fame: Floats = (items.raters + 1.0) ** by_fame[:, None]
-    return context.once(count_votes).voice[:, None] * (votes * votes) * fame
-
-
-def own_votes(context: Context, member: Ints, ratings: Floats) -> Floats:
-    """What these members' own ratings count for, on the scale of their votes."""
-    counted, settings = context.once(count_votes), settings_of(context.options)
-    means, voters = context.neighborhood.own_mean[member].tolist(), counted.voters
-    cast = [
-        _vote(rating, *_bars(mean, voters.midpoint, voters.overall), voters.half_vote)
-        for rating, mean in zip(ratings.tolist(), means, strict=True)
-    ]
-    return settings.own_vote * np.multiply(counted.length[member] + settings.quiet, cast)
+def votes_for(context: Context, items: Items, slot: Ints) -> Floats:
+    """Three tables of members × items: all votes, those of them from popularity, and the worth
+    of a squared vote, which is less for fame as histories grow and as `novelty` asks."""
+    near, settings = context.once(near_of), settings_of(context.options)
+    heat, novelty = remembered(trend_of, context).heat, context.options.novelty
+    by_fame = settings.by_fame, settings.by_novelty * novelty
+    return _votes_for(
+        context.once(count_votes), items.key, items.facts, slot, heat, near.norms, *by_fame
+    )
 
 
 @compiled
-def _bars(mean: float, midpoint: float, overall: float) -> tuple[float, float]:
-    """For a person with this mean: the lowest rating that votes, and the lowest that likes.
-
-    A rating casts no vote if it is below the scale's midpoint, and also below the person's mean or
-    the dataset's.
-    """
-    floor = min(midpoint, max(mean, overall))
-    return floor - TOLERANCE, max(mean, floor) - TOLERANCE
-
-
-@compiled
-def _vote(rating: float, floor: float, bar: float, half: float) -> float:
-    return half * (rating >= floor) + (1 - half) * (rating >= bar)
-
-
-@compiled
-def _tally(
-    own: Rows, bounds: Ints, others: Rows, voters: Voters, keys: int
+def _count(
+    near: Near, weight: Floats, devotion: Floats, trend: Trend, settings: Settings
 ) -> tuple[Ints, Ints, Floats, Floats]:
-    """Each member's votes for the items that they have not rated. See `Votes`."""
-    (start, stop, item, value), (_, weight, mean, midpoint, overall, half) = others, voters
-    members, room = len(own.start), 0
+    own, _, (start, stop, item, value), mean, bounds, norms = near
+    members, room = len(own.start), len(own.start) * len(trend.hot)
     for row in range(len(start)):
         room += (stop[row] - start[row]) * (weight[row] > 0)
-    room = min(room, keys * members) + 1
-    voted, votes, length = np.empty(room, np.uint32), np.empty(room), np.zeros(members)
-    ends, total, count = np.zeros(members + 1, np.int64), np.zeros(keys), np.uint64(0)
+    room, half = min(room, norms.keys * members) + 1, settings.half_vote
+    voted, votes, figures = np.empty(room, np.uint32), np.empty(room), np.empty((members, 6))
+    ends, total, count = np.zeros(members + 1, np.int64), np.zeros(norms.keys), np.uint64(0)
     for member in range(members):
         rated = own.item[own.start[member] : own.stop[member]]
-        total[rated] = 1  # so that they never look new
+        for key in rated:
+            total[key] = 1  # so that it never looks new
         for row in range(bounds[2 * member], bounds[2 * member + 2]):
             if weight[row] > 0:
-                floor, bar = _bars(mean[row], midpoint, overall)
+                floor, bar = bars(mean[row], norms)
                 for entry in range(np.uint64(start[row]), np.uint64(stop[row])):
-                    key, cast = item[entry], weight[row] * _vote(value[entry], floor, bar, half)
+                    key, cast = item[entry], weight[row] * vote(value[entry], floor, bar, half)
                     voted[count] = key
                     count += np.uint64((total[key] == 0) & (cast > 0))
                     total[key] += cast
-        ends[member + 1], squares = count, 0.0
-        for at in range(np.uint64(ends[member]), count):
-            votes[at], total[voted[at]] = total[voted[at]], 0
-            squares += votes[at] * votes[at]
-        length[member] = np.sqrt(squares)
-        total[rated] = 0
-    return ends, voted[:count], votes[:count], length
+        for key in trend.hot:
+            voted[count] = key
+            count += np.uint64(total[key] == 0)
+        ends[member + 1] = count
+        run = slice(ends[member], ends[member + 1])
+        most = devotion[member].max() if devotion.size else 0.0
+        _with_trend(
+            total, voted[run], votes[run], figures[member], len(rated), most, trend, settings
+        )
+        for key in rated:
+            total[key] = 0
+    return ends, voted[:count], votes[:count], figures
+
+
+@compiled
+def _with_trend(
+    total: Floats,
+    keys: Ints,
+    votes: Floats,
+    figures: Floats,
+    ratings: int,
+    devotion: float,
+    trend: Trend,
+    settings: Settings,
+) -> None:
+    """Move one member's votes from `total`, by key, into `votes`, and fill in their figures."""
+    odds = trend.pace / (1 - trend.pace) * np.exp(-settings.devoted * devotion**2)
+    heat, share, plain, lifted = trend.heat, trend.share, 0.0, 0.0
+    for at, key in enumerate(keys):
+        votes[at] = total[key] * (1 + odds * heat[key])
+        plain, lifted, total[key] = plain + total[key] ** 2, lifted + votes[at] ** 2, 0
+    length, rescale = np.sqrt(plain), np.sqrt(plain / lifted) if lifted else 1.0
+    follow = settings.trending * odds * (length + settings.quiet)
+    for at, key in enumerate(keys):
+        votes[at] = rescale * votes[at] + follow * share[key]
+    history = (min(ratings, settings.long_history) + 1) ** settings.by_history
+    figures[VOICE] = 100 * history * (length + settings.quiet) ** settings.by_loudness
+    figures[LENGTH], figures[NEED] = length, (ratings + 1.0) ** -settings.fade
+    figures[ODDS], figures[RESCALE], figures[FOLLOW] = odds, rescale, follow
+
+
+@compiled
+def _votes_for(
+    counted: Votes,
+    keys: Ints,
+    facts: Facts,
+    slot: Ints,
+    heat: Floats,
+    norms: Norms,
+    by_fame: float,
+    by_novelty: float,
+) -> Floats:
+    ends, key, votes, figures = counted
+    tables = np.empty((3, len(figures), len(keys)))
+    for column, row in enumerate(facts.at):
+        fame, approval = np.log(facts.raters[row] + 1.0), facts.approval[row] / APPROVAL
+        for member in range(len(figures)):
+            need = figures[member, NEED]
+            lift = figures[member, RESCALE] * (1 + figures[member, ODDS] * heat[keys[column]])
+            tables[0, member, column] = tables[1, member, column] = (
+                need * approval / norms.users * lift
+            )
+            discount = np.exp(fame * (by_fame * (1 - need) + by_novelty))
+            tables[2, member, column] = figures[member, VOICE] * discount
+    for member in range(len(figures)):
+        for at in range(np.uint64(ends[member]), np.uint64(ends[member + 1])):
+            if slot[key[at]] >= 0:
+                tables[0, member, slot[key[at]]] += votes[at]
+    return tables
 
 
 @compiled
@@ -166,70 +194,3 @@ def _favorites(
         if marks[met[at]]:
             best[kept], kept = met[at], kept + 1
     return best[:kept]
-
-
-class Heard(NamedTuple):
-    """What the neighbors say of some items. Each table is members × items."""
-
-    votes: Floats
-    moves: Floats  # Σ say · (rating − center)
-    say: Floats
-    fans: Ints  # who liked each item: in row 1 like-minded neighbors, in row 2 trusted outsiders
-
-
-def hear(context: Context, slot: Ints, columns: int, say: Floats, by_link: bool = False) -> Heard:
-    """With `by_link`, the tables have a row for each link in place of each member."""
-    near, weights = context.neighborhood, context.once(weigh)
-    voters, rows = context.once(count_votes).voters, len(context.members)
-    if by_link:
-        voters, rows = voters._replace(owner=np.arange(len(say))), len(say)
-    sums = np.zeros((3, rows, columns))
-    fans = _hear(
-        near.others.rows,
-        near.others.key,
-        voters,
-        near.contact,
-        near.trusts,
-        weights.pearson,
-        say,
-        weights.center,
-        slot,
-        sums,
-    )
-    return Heard(sums[0], sums[1], sums[2], fans)
-
-
-@compiled
-def _hear(
-    others: Rows,
-    person: Ints,
-    voters: Voters,
-    contact: Flags,
-    trusts: Floats,
-    pearson: Floats,
-    say: Floats,
-    center: Floats,
-    slot: Ints,
-    sums: Floats,
-) -> Ints:
-    (start, stop, item, value), (owner, weight, mean, midpoint, overall, half) = others, voters
-    fans, hits = np.zeros((3, sums.shape[2]), np.int64), np.empty(sums.shape[2] + 1, np.uint64)
-    counted = np.zeros(person.max() + 1 if len(person) else 0, np.uint8)
-    counted[person[trusts > 0]] = 1  # a trusted person never counts as like-minded
-    for row in range(len(start)):
-        found = np.uint64(0)
-        for entry in range(np.uint64(start[row]), np.uint64(stop[row])):
-            hits[found] = entry
-            found += np.uint64(slot[item[entry]] >= 0)
-        alike = weight[row] > 0 and pearson[row] > -TOLERANCE
-        kind = 2 * (trusts[row] > 0) if contact[row] else 1 * alike
-        new, own = np.uint64(kind & ~counted[person[row]]), np.uint64(owner[row])
-        counted[person[row]] |= kind
-        floor, bar = _bars(mean[row], midpoint, overall)
-        for at in range(found):
-            column, rating = np.uint32(slot[item[hits[at]]]), value[hits[at]]
-            sums[0, own, column] += weight[row] * _vote(rating, floor, bar, half)
-            sums[1, own, column] += say[row] * (rating - center[row])
-            sums[2, own, column] += say[row]
-            fans[new, column] += rating >= bar
-    return fans

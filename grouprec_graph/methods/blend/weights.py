@@ -1,76 +1,74 @@
-"""How much each neighbor counts: a local EASE (Steck, 2019), times how well they agree."""
+"""How much each neighbor counts: a local EASE (Steck, 2019), in its dual form."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.core.arrays import TOLERANCE, Floats, totals
 from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import HEAVY, Rows
+from grouprec_graph.core.tables import NO_MINUTE
 from grouprec_graph.methods.blend import trust
 from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.methods.blend.stage import Near, near_of
+from grouprec_graph.methods.blend.trend import DAY
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared.loops import overlaps, pearson
 
 
-class Weights(NamedTuple):
-    """Each has a value for each link of the neighborhood."""
-
-    vote: Floats  # the weight of that person's votes
-    center: Floats  # their damped mean
-    pearson: Floats  # with the member, around both people's centers
-    agreement: Floats  # that, shrunk for a small overlap
-    trust: Floats | None  # see `trust.strengths`
-
-
-def weigh(context: Context) -> Weights:
-    near, settings, summary = context.neighborhood, settings_of(context.options), context.summary
-    own, others = (near.members.rows, near.own_mean), (near.others.rows, near.mean)
-    sizes = near.bounds, near.item_count, _sizes(settings), summary.keys
-    vote, center, correlation, agreement = _weigh(*own, *others, *sizes, summary.mean, settings)
-    if (strength := trust.strengths(context)) is not None:
-        vote += trust.weights(context, strength)
-    return Weights(vote, center, correlation, agreement, strength)
+def weigh(context: Context) -> Floats:
+    """For each link of the neighborhood, the weight of that person's votes."""
+    found, settings = context.neighborhood, settings_of(context.options)
+    target = (settings.usual_raters / found.rated.raters.take(found.rated.at)) ** settings.rarity
+    if found.minutes.max(initial=NO_MINUTE) != NO_MINUTE:
+        target *= _recency(context, settings.recent)
+    weight = _fit(context.once(near_of), target, _penalties(settings), settings)
+    by_trust = trust.weights(context)
+    return weight if by_trust is None else weight + by_trust
 
 
 @lru_cache(4)
-def _sizes(settings: Settings) -> Floats:
+def _penalties(settings: Settings) -> Floats:
     """The penalty of a neighbor with each number of ratings."""
     return settings.penalty * np.arange(HEAVY + 1.0) ** settings.penalty_growth
 
 
+def _recency(context: Context, recent: float) -> Floats:
+    """What each of the members' ratings counts for, by how many of theirs came later.
+
+    Those of the same day count as half later, and those with no time are the oldest. Each
+    member's mean is 1.
+    """
+    owner, stops = context.own_owner, context.neighborhood.members.stop
+    days = (owner << 32) + context.neighborhood.minutes // DAY
+    ordered = np.sort(days)
+    middle = (ordered.searchsorted(days) + ordered.searchsorted(days, "right") + 1) / 2
+    weight: Floats = 1 / (1 + (stops[owner] - middle) / recent)
+    return weight * (context.counts[owner] / totals(owner, weight, len(stops))[owner])
+
+
 @compiled
-def _fit(
-    own: Rows,
-    rarity: Floats,
-    others: Rows,
-    own_mean: Floats,
-    mean: Floats,
-    bounds: Ints,
-    penalties: Floats,
-    keys: int,
-    settings: Settings,
-) -> Floats:
+def _fit(near: Near, target: Floats, penalties: Floats, settings: Settings) -> Floats:
     """For each member u, the weights a ≥ 0 of their candidates that best rebuild u's history.
 
     Two sweeps of coordinate descent, closest candidate first, on
 
-        Σ_i (x(u,i)·rarity(i) − Σ_v a(v)·x(v,i))² + Σ_v penalty(v) · a(v)²
+        Σ_i (x(u,i)·target(u,i) − Σ_v a(v)·x(v,i))² + Σ_v penalty(v) · a(v)²
 
     where x is 1 for an item that the person liked, `lukewarm` for another that they rated, and else
     0. Neighbors who repeat each other share one weight, and those who add nothing get none.
+    Nor does someone who clearly rates the shared items the other way around.
     """
-    start, stop, item, value = others
-    weight, left, lukewarm = np.zeros(len(start)), np.zeros(keys), settings.lukewarm
+    own, own_mean, (start, stop, item, value), mean, bounds, norms = near
+    weight, left, lukewarm = np.zeros(len(start)), np.zeros(norms.keys), settings.lukewarm
     for member in range(len(own_mean)):
         for entry in range(own.start[member], own.stop[member]):
-            liked = own.value[entry] >= own_mean[member] - TOLERANCE
-            left[own.item[entry]] = (1.0 if liked else lukewarm) * rarity[entry]
+            x = 1.0 if own.value[entry] >= own_mean[member] - TOLERANCE else lukewarm
+            left[own.item[entry]] = x * target[entry]
         for stride in (settings.first_stride, 1.0):
             for row in range(np.uint64(bounds[2 * member]), np.uint64(bounds[2 * member + 1])):
                 low, high, bar = np.uint64(start[row]), np.uint64(stop[row]), mean[row] - TOLERANCE
-                squares = penalties[high - low]
+                squares = penalties[min(high - low, np.uint64(HEAVY))]
                 pull = -squares * weight[row]
                 for entry in range(low, high):
                     x = 1.0 if value[entry] >= bar else lukewarm
@@ -81,30 +79,11 @@ def _fit(
                     for entry in range(low, high):
                         left[item[entry]] -= step * (1.0 if value[entry] >= bar else lukewarm)
         left[:] = 0
+    ends = stop.copy()
+    for link in range(len(weight)):
+        ends[link] = stop[link] if weight[link] else start[link]
+    sums = overlaps(own, own_mean, bounds[::2], Rows(start, ends, item, value), mean, norms.keys)
+    for link, correlation in enumerate(pearson(sums)):
+        if correlation < settings.opposed - TOLERANCE and sums[0, link] >= settings.evidence:
+            weight[link] = 0
     return weight
-
-
-@compiled
-def _weigh(
-    own: Rows,
-    own_mean: Floats,
-    others: Rows,
-    mean: Floats,
-    bounds: Ints,
-    raters: Ints,
-    penalties: Floats,
-    keys: int,
-    overall: float,
-    settings: Settings,
-) -> Floats:
-    """A row for each table of `Weights`. Someone clearly opposed has no vote."""
-    rarity = (settings.usual_raters / raters) ** settings.rarity
-    fitted = _fit(own, rarity, others, own_mean, mean, bounds, penalties, keys, settings)
-    own_count, count = own.stop - own.start, others.stop - others.start
-    own_center = overall + (own_mean - overall) * own_count / (own_count + settings.center_damping)
-    center = overall + (mean - overall) * count / (count + settings.center_damping)
-    sums = overlaps(own, own_center, bounds[::2], others, center, keys)
-    correlation, shared = pearson(sums), sums[0]
-    agreement = correlation * shared / (shared + settings.overlap_damping)
-    heard = (correlation >= settings.opposed - TOLERANCE) | (shared < settings.evidence)
-    return np.vstack((fitted * (1 + agreement) * heard, center, correlation, agreement))

@@ -4,9 +4,18 @@ The kinds are kept apart: someone whom a member trusts counts only as trusted. O
 rating could be the third of another kind, and the change of words would give it away.
 """
 
+from typing import NamedTuple
+
 from grouprec_graph.core.scale import Scale
 
 FEW = 3
+
+
+class Lines(NamedTuple):
+    """For each of some items."""
+
+    reasons: list[str]  # for the group
+    personal: list[dict[str, str]]  # by member, for their eyes only
 
 
 def sources(alike: int, trusted: int) -> list[str]:

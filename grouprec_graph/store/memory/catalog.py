@@ -3,13 +3,34 @@
 import bisect
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.core.arrays import PLACES, Flags, Floats, Ints, distinct, ranked
-from grouprec_graph.core.graph import ANY_TAGS, MATCHES, Items, Tags
-from grouprec_graph.core.titles import fold
+from grouprec_graph.core.arrays import (
+    PLACES,
+    Flags,
+    Floats,
+    Ints,
+    distinct,
+    offsets,
+    ranges,
+    ranked,
+)
+from grouprec_graph.core.graph import (
+    ANYTHING,
+    MATCHES,
+    NO_KEYS,
+    SERIES,
+    Criteria,
+    Facts,
+    Items,
+    distinct_tags,
+)
+from grouprec_graph.core.series import part_of
+from grouprec_graph.core.titles import fold, year_in
+from grouprec_graph.store.memory.ragged import Ragged
 
 
 class Item(NamedTuple):
@@ -17,6 +38,7 @@ class Item(NamedTuple):
     id: str
     title: str | None
     tags: Sequence[str]
+    year: int | None
 
 
 class Order:
@@ -46,28 +68,40 @@ class Catalog:
     """Each array has one entry for each item key."""
 
     def __init__(self, items: Iterable[Item], keys: int) -> None:
-        self.id, self.title = np.full(keys, None), np.full(keys, None)
-        self.tags: dict[int, frozenset[str]] = {}
-        for item in items:
-            self._describe(item)
-        self.order = Order(self.id.tolist())
+        self.id, self.title, self.name, self.tags = np.full((4, keys), None)
+        self.tags.fill(())
+        self.year, self.total = np.full(keys, np.nan), np.zeros(keys)
         self.raters, self.approval = np.zeros(keys, np.int64), np.zeros(keys, np.int64)
-        self.total = np.zeros(keys)
+        self._numbers: dict[str, int] = {}  # of casefolded tags
+        numbered: list[Sequence[int]] = [()] * keys
+        for item in items:
+            numbered[item.key] = self._describe(item)
+        lengths = np.fromiter(map(len, numbered), np.int64, keys)
+        self._tagged = Ragged(lengths, np.fromiter(chain.from_iterable(numbered), np.uint32))
+        self.order = Order(self.id.tolist())
 
-    def _describe(self, item: Item) -> None:
-        self.id[item.key], self.title[item.key] = item.id, item.title
-        if item.tags or item.key in self.tags:
-            self.tags[item.key] = frozenset(tag.casefold() for tag in item.tags)
+    def _describe(self, item: Item) -> Sequence[int]:
+        """Returns the numbers of its tags."""
+        key, numbers = item.key, self._numbers
+        self.id[key], self.title[key], self.name[key] = item.id, item.title, item.title or item.id
+        if year := item.year or (item.title and year_in(item.title)):
+            self.year[key] = year
+        if not item.tags:
+            return ()
+        tags = distinct_tags(item.tags)
+        self.tags[key] = tuple(tags.values())
+        return [numbers.setdefault(tag, len(numbers)) for tag in tags]
 
     def put(self, item: Item) -> None:
         """Describe an item anew, or add it under the next key."""
         if item.key == len(self.id):
             self.order.add(item.id)
-            self.id, self.title = np.append(self.id, ""), np.append(self.title, "")
-            self.raters, self.approval = np.append(self.raters, 0), np.append(self.approval, 0)
-            self.total = np.append(self.total, 0)
-        self._describe(item)
-        for cached in ("_by_approval", "_folded", "_tagged"):
+            self._tagged.add_row()
+            for name in ("id", "title", "name", "tags", "year", "raters", "approval", "total"):
+                setattr(self, name, np.append(getattr(self, name), 0))
+        self.tags[item.key], self.year[item.key] = (), np.nan
+        self._tagged.replace(item.key, np.array(self._describe(item)))
+        for cached in ("_by_approval", "_folded", "_by_tag", "_by_series"):
             self.__dict__.pop(cached, None)
 
     def count(self, keys: Ints, values: Floats, approval: Ints, sign: int) -> None:
@@ -89,27 +123,43 @@ class Catalog:
         return sorted(folded, key=lambda pair: len(pair[0]))
 
     @cached_property
-    def _tagged(self) -> dict[str, Ints]:
+    def _by_tag(self) -> dict[str, Ints]:
+        tagged = self._tagged
+        keys = np.arange(len(self.id)).repeat(tagged.stop - tagged.start)
+        numbers = tagged.columns[0][ranges(tagged.start, tagged.stop)]
+        ends = offsets(np.bincount(numbers, minlength=len(self._numbers)))
+        runs = np.split(keys[numbers.argsort()], ends[1:-1])
+        return {tag: runs[number] for tag, number in self._numbers.items() if len(runs[number])}
+
+    @cached_property
+    def _by_series(self) -> dict[str, list[int]]:
         keys: dict[str, list[int]] = {}
-        for key, tags in self.tags.items():
-            for tag in tags:
-                keys.setdefault(tag, []).append(key)
-        return {tag: np.array(tagged) for tag, tagged in keys.items()}
+        for key in self.order.at_rank.tolist():
+            if title := self.title[key]:
+                keys.setdefault(part_of(title).series, []).append(key)
+        return keys
+
+    def series(self, names: Sequence[str]) -> Ints:
+        runs = (self._by_series.get(name, [])[: SERIES + 1] for name in names)
+        return np.fromiter(chain.from_iterable(runs), np.int64)
 
     def tag_names(self) -> list[str]:
-        return sorted(self._tagged)
+        return sorted(self._by_tag)
 
-    def passes(self, tags: Tags) -> Flags:
-        passes = np.full(len(self.id), not tags.wanted)
-        for names, verdict in ((tags.wanted, True), (tags.unwanted, False)):
-            for name in self._tagged.keys() & names:
-                passes[self._tagged[name]] = verdict
+    def passes(self, criteria: Criteria) -> Flags:
+        passes = np.full(len(self.id), not criteria.wanted)
+        for names, verdict in ((criteria.wanted, True), (criteria.unwanted, False)):
+            for name in names:
+                passes[self._by_tag.get(name, NO_KEYS)] = verdict
+        if criteria.years:
+            passes &= (self.year >= criteria.years[0]) & (self.year <= criteria.years[1])
         return passes
 
-    def popular(self, count: int, skip: Ints, tags: Tags) -> Ints:
-        passes = self.passes(tags)
+    def popular(self, count: int, skip: Ints, criteria: Criteria) -> Ints:
+        passes, keys = self.passes(criteria), self._by_approval
         passes[skip] = False
-        keys = self._by_approval if tags != ANY_TAGS else self._by_approval[: count + len(skip)]
+        if criteria == ANYTHING:
+            keys = keys[: count + len(skip)]
         return keys[passes[keys]][:count]
 
     def search(self, words: Sequence[str]) -> Ints:
@@ -120,5 +170,10 @@ class Catalog:
 
     def items(self, keys: Ints) -> Items:
         keys = self.order.by_id(keys)
-        facts = self.raters[keys], self.total[keys], self.approval[keys]
-        return Items(keys, self.id[keys], self.title[keys], *facts)
+        return Items(keys, self.id[keys], self.title[keys], self.tags[keys], self.facts(keys))
+
+    def facts(self, keys: Ints) -> Facts:
+        tags = self._tagged.start, self._tagged.stop, self._tagged.columns[0]
+        return Facts(
+            keys, self.raters, self.order.rank, self.total, self.approval, self.year, *tags
+        )

@@ -7,32 +7,44 @@ from itertools import accumulate
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grouprec_graph.core.arrays import Floats, Ints, offsets, ranges
 from grouprec_graph.core.errors import not_found
 from grouprec_graph.core.graph import (
-    ANY_TAGS,
+    ANYTHING,
     CONTACTS,
     HEAVY,
     LOTS,
     NO_KEYS,
     WALK,
+    Criteria,
     Guest,
     Items,
+    Marks,
     Neighborhood,
     People,
+    Rows,
     Summary,
-    Tags,
     approval,
     lot,
     no_reviews,
     not_a_guest,
 )
 from grouprec_graph.core.means import means
-from grouprec_graph.core.tables import Tables, Trust
+from grouprec_graph.core.tables import NO_MINUTE, Tables, Trust
+from grouprec_graph.core.tables import minutes as as_minutes
+from grouprec_graph.results import Group
 from grouprec_graph.store.memory.catalog import Catalog, Item, Order
 from grouprec_graph.store.memory.ragged import Ragged
-from grouprec_graph.store.memory.walk import DIVISORS, closeness, links, rarest, ratings_of
+from grouprec_graph.store.memory.walk import (
+    DIVISORS,
+    closeness,
+    latest_minutes,
+    links,
+    rarest,
+    ratings_of,
+)
 
 if TYPE_CHECKING:
     from grouprec_graph.reviews import Dictionary, Inference
@@ -45,13 +57,14 @@ class _Own(NamedTuple):
 
     rows: Ints  # of those who are no guests
     people: People
+    minutes: NDArray[np.int32]
     mean: Floats
     first_contact: Ints
     last_contact: Ints
 
 
 class MemoryGraph:
-    """Users are rows. `profiles` has a row for each, with item keys and values."""
+    """Users are rows. `profiles` has a row for each, with item keys, values and minutes."""
 
     def __init__(
         self, summary: Summary, users: list[str], profiles: Ragged, catalog: Catalog, trust: Trust
@@ -62,7 +75,9 @@ class MemoryGraph:
         self._users, self._order = users, Order(users)
         self._profiles, self._catalog = profiles, catalog
         self._tables: Tables | None = None
-        items, values = profiles.columns
+        self.marks: dict[str, Marks] = {}
+        self.groups: dict[str, Group] = {}
+        items, values, _ = profiles.columns
         for at in range(0, len(items), _CHUNK):  # in pieces, which keeps temporary arrays small
             self._count(items[at : at + _CHUNK], values[at : at + _CHUNK], 1)
         owner = np.arange(len(users), dtype=np.uint32).repeat(profiles.stop - profiles.start)
@@ -77,14 +92,32 @@ class MemoryGraph:
         sizes = len(tables.users), len(items), len(ratings), len(tables.trust)
         summary = Summary(name, tables.scale, *sizes, float(ratings.value.sum()), len(items))
         lengths = np.bincount(ratings.user, minlength=len(tables.users))
-        columns = [ratings.item.view(np.uint32), ratings.value]
+        times = (
+            np.full(len(ratings), NO_MINUTE, np.int32)
+            if ratings.time is None
+            else as_minutes(ratings.time)
+        )
+        columns = [ratings.item.view(np.uint32), ratings.value, times]
         profiles = Ragged(lengths, *(np.require(column, None, ["C", "W"]) for column in columns))
         described = (
-            Item(key, item, tables.titles.get(item), tables.tags.get(item, ()))
+            Item(
+                key,
+                item,
+                tables.titles.get(item),
+                tables.tags.get(item, ()),
+                tables.years.get(item),
+            )
             for key, item in enumerate(items)
         )
         graph = cls(summary, tables.users, profiles, Catalog(described, len(items)), tables.trust)
         graph._tables = tables
+        for user in {*tables.seen, *tables.avoided_items, *tables.avoided_tags}:
+            seen, avoided = (
+                list(graph.keys(marked.get(user, ())).values())
+                for marked in (tables.seen, tables.avoided_items)
+            )
+            graph.marks[user] = Marks(seen, avoided, tables.avoided_tags.get(user, ()))
+        graph.groups = {name: Group(name, members) for name, members in tables.groups.items()}
         return graph
 
     def _count(self, items: Ints, values: Floats, sign: int) -> None:
@@ -109,7 +142,7 @@ class MemoryGraph:
     def _people(self, rows: Ints) -> People:
         profiles = self._profiles
         start, stop = profiles.start[rows], profiles.stop[rows]
-        return People(self._users, rows, start, stop, *profiles.columns)
+        return People(self._users, rows, start, stop, *profiles.columns[:2])
 
     def _rows(self, users: Sequence[str]) -> Ints:
         try:
@@ -130,23 +163,24 @@ class MemoryGraph:
         rows = self._rows([one for one in members if one not in guests] if guests else members)
         start, stop = profiles.start[rows], profiles.stop[rows]
         entries, ends = ranges(start, stop), offsets(stop - start)
-        item, value = (column.take(entries) for column in profiles.columns)
+        item, value, minutes = (column.take(entries) for column in profiles.columns)
         first, last = contacts.start[rows], contacts.stop[rows]
         if not guests:
             people = People(self._users, rows, ends[:-1], ends[1:], item, value)
-            return _Own(rows, people, self._means[rows], first, last)
+            return _Own(rows, people, minutes, self._means[rows], first, last)
         for at, guest in ((at, guests[one]) for at, one in enumerate(members) if one in guests):
             entry = np.full(len(guest.item), ends[at])
             item, value = np.insert(item, entry, guest.item), np.insert(value, entry, guest.value)
+            minutes = np.insert(minutes, entry, NO_MINUTE)
             ends = np.append(ends[: at + 1], ends[at:] + len(entry))
             first, last = np.insert(first, at, 0), np.insert(last, at, 0)
         people = People(members, np.arange(len(members)), ends[:-1], ends[1:], item, value)
-        return _Own(rows, people, means(people.rows), first, last)
+        return _Own(rows, people, minutes, means(people.rows), first, last)
 
     def neighborhood(self, members: Sequence[str], neighbors: int) -> Neighborhood:
-        rows, own, mean, first, last = self._own(members)
+        rows, own, minutes, mean, first, last = self._own(members)
         catalog, contacts = self._catalog, self._contacts
-        counts, totals = catalog.raters.take(own.item), catalog.total.take(own.item)
+        counts = catalog.raters.take(own.item)
         runs = map(slice, own.start.tolist(), own.stop.tolist(), strict=False)
         near = [self._nearest(own.item[run], counts[run], rows, neighbors) for run in runs]
         ends = np.array([*accumulate(map(len, near), initial=0)])
@@ -156,7 +190,9 @@ class MemoryGraph:
             rows, np.concatenate(near), ends, self._order.at_rank, *known
         )
         others = self._people(linked), self._means[linked], bounds
-        return Neighborhood(own, counts, totals, mean, *others, *trust)
+        marks = {member: self.marks[member] for member in members if member in self.marks}
+        rated = minutes, catalog.facts(own.item.astype(np.int64)), catalog.name, marks
+        return Neighborhood(own, *rated, mean, *others, *trust)
 
     def _nearest(self, items: Ints, counts: Ints, members: Ints, count: int) -> Ints:
         if not count:
@@ -173,22 +209,45 @@ class MemoryGraph:
         return found
 
     def items(
-        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
+        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING
     ) -> Items:
         if popular:
-            keys = np.concatenate([keys, self._catalog.popular(popular, skip, tags)])
+            keys = np.concatenate([keys, self._catalog.popular(popular, skip, criteria)])
         return self._catalog.items(keys)
 
-    def passing(self, keys: Ints, tags: Tags) -> Ints:
-        return keys[self._catalog.passes(tags)[keys]]
+    def passing(self, keys: Ints, criteria: Criteria) -> Ints:
+        return keys[self._catalog.passes(criteria)[keys]]
 
-    def raters(self, keys: Ints, also: Sequence[str] = ()) -> People:
+    def series(self, names: Sequence[str]) -> Items:
+        return self._catalog.items(self._catalog.series(names))
+
+    @cached_property
+    def _latest(self) -> NDArray[np.int32]:
+        """The minute of each user's latest rating."""
+        profiles = self._profiles
+        return latest_minutes(profiles.start, profiles.stop, profiles.columns[2], NO_MINUTE)
+
+    def latest(self, count: int) -> tuple[Rows, NDArray[np.int32]]:
+        profiles, latest = self._profiles, self._latest
+        rows = np.flatnonzero((latest != NO_MINUTE) & (self._everyone.counts <= HEAVY))
+        place = self._order.rank[rows] - (latest[rows].astype(np.int64) << 32)
+        people = self._people(rows[place.argsort()[:count]])
+        return people.packed().rows, profiles.columns[2][ranges(people.start, people.stop)]
+
+    def rater_counts(self, keys: Ints) -> Ints:
+        return self._catalog.raters[keys]
+
+    def group(self, name: str) -> Group:
+        if name not in self.groups:
+            raise not_found("group", name, self.groups, self.summary.where)
+        return self.groups[name]
+
+    def raters(self, keys: Ints, also: Sequence[str] = (), limit: int = 2**31) -> People:
         found, raters, order = np.zeros(len(self._users), np.bool_), self._raters, self._order
         found[raters.columns[0][ranges(raters.start[keys], raters.stop[keys])]] = True
         found[self._rows(also)] = True
         people = self._people(order.by_id(found.nonzero()[0]))
-        heavy = people.counts > HEAVY
-        return people.take((~heavy).nonzero()[0]) if heavy.any() else people
+        return people.take((people.counts <= HEAVY).nonzero()[0][:limit])
 
     def crowd(self, count: int) -> People:
         people = self._people(self._order.at_rank)
@@ -208,7 +267,11 @@ class MemoryGraph:
     @property
     def _everyone(self) -> People:
         return People(
-            self._users, NO_KEYS, self._profiles.start, self._profiles.stop, *self._profiles.columns
+            self._users,
+            NO_KEYS,
+            self._profiles.start,
+            self._profiles.stop,
+            *self._profiles.columns[:2],
         )
 
     def trusting_pairs(self, count: int) -> tuple[People, People]:
@@ -276,6 +339,7 @@ class MemoryGraph:
         summary: Summary,
         items: Iterable[Item],
         people: People,
+        minutes: Sequence[NDArray[np.int32]],
         trust: Sequence[tuple[dict[str, float], dict[str, float]]],
     ) -> None:
         """Take over changed items and users. `trust` has what each of the people gives and gets."""
@@ -287,6 +351,7 @@ class MemoryGraph:
         for user in people.ids():
             if user not in self._order.position:
                 self._ties, self._means = np.append(self._ties, 0), np.append(self._means, 0)
+                self._latest = np.append(self._latest, np.int32(NO_MINUTE))
                 self._users.append(user)
                 self._order.add(user)
                 self._profiles.add_row()
@@ -295,7 +360,8 @@ class MemoryGraph:
         rows = self._rows(people.ids())
         self._means[rows] = means(people.rows)
         for at, row in enumerate(rows.tolist()):
-            self._replace_profile(row, *people.ratings(at))
+            self._replace_profile(row, *people.ratings(at), minutes[at])
+            self._latest[row] = minutes[at].max(initial=NO_MINUTE)
             given, got = trust[at]
             self._ties[row] = len(given) + len(got)
             edges = [(-given.get(other, 0), -got.get(other, 0), other) for other in given | got]
@@ -303,10 +369,10 @@ class MemoryGraph:
             weights = -np.array([edge[:2] for edge in edges], float).reshape(-1, 2).T
             self._contacts.replace(row, self._rows([edge[2] for edge in edges]), *weights)
 
-    def _replace_profile(self, row: int, keys: Ints, values: Floats) -> None:
-        old_keys, old_values = self._profiles[row]
+    def _replace_profile(self, row: int, keys: Ints, values: Floats, minutes: Ints) -> None:
+        old_keys, old_values, _ = self._profiles[row]
         self._count(old_keys, old_values, -1)
         self._count(keys, values, 1)
         for key in np.setxor1d(old_keys, keys).tolist():
             self._raters.replace(key, np.setxor1d(self._raters[key][0], [row]))
-        self._profiles.replace(row, keys, values)
+        self._profiles.replace(row, keys, values, minutes)

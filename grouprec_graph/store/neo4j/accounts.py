@@ -6,7 +6,7 @@ The writes are functions of an open `Edit`, which return what to tell the user.
 from grouprec_graph.core import limits
 from grouprec_graph.core.errors import NotFoundError, not_found, quoted
 from grouprec_graph.results import Account, Membership, NamedItem
-from grouprec_graph.store.neo4j import groups, writes
+from grouprec_graph.store.neo4j import writes
 from grouprec_graph.store.neo4j.edit import Edit
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
 
@@ -87,7 +87,7 @@ def _take_request(edit: Edit, truster: str, trustee: str) -> float:
 
 
 def invite_members(edit: Edit, name: str, users: list[str]) -> str:
-    members = set(groups.read_group(edit.graph, name).members)
+    members = set(edit.graph.group(name).members)
     edit.need_users(users)
     invited = [user for user in users if user not in members]
     edit.set_edges("INVITED_TO", [(user, name, {}) for user in invited])

@@ -13,7 +13,7 @@ _STARTS = dict.fromkeys(_ENDS, "RecUser") | {"CHOSE": "RecGroup"}
 _OURS = {kind: [] for kind in _ENDS} | {
     "RecUser": [*layout.USER, "generation", "changed"],
     "RecItem": [*layout.ITEM, "generation", "changed"],
-    "RecGroup": ["id", "generation", "evenings"],
+    "RecGroup": ["id", "generation", "evenings", "changed"],
     "RATED": ["value", "at", "review", "live"],
     "TRUSTS": ["weight", "live"],
     "ASKED": ["weight"],

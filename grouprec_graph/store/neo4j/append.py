@@ -10,7 +10,7 @@ from grouprec_graph.core.contents import Contents
 from grouprec_graph.core.errors import InputError
 from grouprec_graph.core.tables import NO_TIME, RatingRow, Tables
 from grouprec_graph.store import merging
-from grouprec_graph.store.neo4j import batches, groups
+from grouprec_graph.store.neo4j import batches
 from grouprec_graph.store.neo4j.edit import Edit, Rating
 from grouprec_graph.store.neo4j.writes import created, now, unknown_item
 
@@ -48,7 +48,7 @@ def append(edit: Edit, tables: Tables, live: bool = False) -> str:
     keys = edit.put_items(tables.items, *facts, live=live)
     counts = merge_ratings(edit, list(_ratings(tables, keys, live)))
     edit.set_trust([(*pair, one) for pair, one in tables.trust.by_ids(tables.users).items()], live)
-    for group in groups.read_groups(edit.graph, list(tables.groups)):
+    for group in edit.graph.groups(list(tables.groups)):
         size = len({*group.members, *tables.groups[group.name]})
         limits.check("members", size, limits.GROUP_SIZE)
     edit.add_members(tables.groups)

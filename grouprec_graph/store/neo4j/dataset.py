@@ -16,7 +16,6 @@ from grouprec_graph.store.neo4j import append, snapshot, writes
 from grouprec_graph.store.neo4j.connection import Connection, Run
 from grouprec_graph.store.neo4j.edit import Edit, UnknownError
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
-from grouprec_graph.store.neo4j.groups import read_group, read_groups
 from grouprec_graph.store.neo4j.header import Header, LeasedError
 from grouprec_graph.store.neo4j.layout import Layout, with_text
 from grouprec_graph.store.neo4j.lease import POLL_SECONDS
@@ -63,10 +62,10 @@ class Dataset(Reader):
         return super().header()
 
     def group(self, name: str) -> Group:
-        return self.read(lambda graph: read_group(graph, name))
+        return self.read(lambda graph: graph.group(name))
 
     def groups(self) -> list[Group]:
-        return self.read(read_groups)
+        return self.read(Neo4jGraph.groups)
 
     def _snapshot(self, text: bool, figures: bool) -> snapshot.Snapshot:
         self.expect_change()  # too long a read to begin on a guess

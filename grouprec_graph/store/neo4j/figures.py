@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from grouprec_graph.core.arrays import Floats, Ints, offsets, totals
 from grouprec_graph.core.graph import approval
 from grouprec_graph.core.scale import Scale
+from grouprec_graph.core.series import part_of
 from grouprec_graph.core.tables import NO_MINUTE
 from grouprec_graph.core.titles import fold, year_in
 from grouprec_graph.store.neo4j import profiles
@@ -96,7 +97,8 @@ def of_items(rated: Rated, scale: Scale, keys: int) -> dict[str, NDArray[Any]]:
 
 
 def of_title(item: str, title: str | None) -> Properties:
-    return {"title": title, "folded": fold(title or item), "titleYear": year_in(title)}
+    derived = {"folded": fold(title or item), "series": title and part_of(title).series}
+    return {"title": title, "titleYear": year_in(title)} | derived
 
 
 def of_tags(tags: Sequence[str]) -> Properties:

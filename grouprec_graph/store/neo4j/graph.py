@@ -3,31 +3,39 @@
 import copy
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, partial
-from itertools import chain
+from itertools import chain, count
+from operator import itemgetter
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from neo4j import Record
+from numpy.typing import NDArray
 
 from grouprec_graph.core.arrays import Floats, Ints, offsets, ranges
 from grouprec_graph.core.errors import not_found
 from grouprec_graph.core.graph import (
-    ANY_TAGS,
+    ANYTHING,
     CONTACTS,
     HEAVY,
     LOTS,
     MATCHES,
     NO_KEYS,
+    SERIES,
     WALK,
+    Criteria,
+    Facts,
     Guest,
     Items,
+    Marks,
     Neighborhood,
     People,
-    Tags,
+    Rows,
+    distinct_tags,
     no_reviews,
     not_a_guest,
 )
 from grouprec_graph.core.means import means
+from grouprec_graph.results import Evening, Group
 from grouprec_graph.store.neo4j import profiles
 from grouprec_graph.store.neo4j.connection import Query, Run
 from grouprec_graph.store.neo4j.errors import StaleError
@@ -86,46 +94,113 @@ class Neo4jGraph:
                 contacts[member] = links
             else:
                 near[member] = profile, *links
-        own, facts, ids, packed = [], [], [], []
+        own, minutes, facts, ids, packed, marks = [], [], [], [], [], {}
         trust: list[list[float]] = []
         lengths: list[int] = []
         for member in members:
             if member not in near:
                 raise not_found("user", member, self.names("user"), self.summary.where)
-            profile, rated, near_ids, near_packed = near[member]
+            (profile, times, *marked), rated, near_ids, near_packed = near[member]
             if member in self._guests:
                 profile = profiles.pack(*self._guests[member]).tobytes()
             known_trust, known_ids, known_packed = contacts.get(member, ([], [], []))
             own.append(profile)
-            facts += sorted(rated)
+            minutes.append(profiles.minutes(profile, times))
+            facts += sorted([*row, rank] for rank, row in enumerate(rated))
+            if any(marked):
+                marks[member] = Marks(*marked)
             ids += near_ids + known_ids
             packed += near_packed + known_packed
             lengths += len(near_ids), len(known_ids)
             trust += known_trust
         people, others = self._people(members, own), self._people(ids, packed)
-        keys, counts, totals = _columns(facts)
-        if keys.tolist() != people.item.tolist():
+        rated_items = self._items(facts)
+        if rated_items.key.tolist() != people.item.tolist():
             raise StaleError
         bounds, weights = offsets(np.array(lengths)), np.zeros((3, len(ids)))
         if trust:
             weights[:, ranges(bounds[1::2], bounds[2::2])] = _columns(trust)
-        linked = others, means(others.rows), bounds, weights[0], weights[1], weights[2]
-        return Neighborhood(people, counts.astype(np.int64), totals, means(people.rows), *linked)
+        trusts, trusted, ties = weights
+        linked = others, means(others.rows), bounds, trusts, trusted, ties
+        about = np.concatenate(minutes), rated_items.facts, list[str](rated_items.title), marks
+        return Neighborhood(people, *about, means(people.rows), *linked)
+
+    def _items(self, rows: list[list[Any]]) -> Items:
+        """From rows of key, id, title, raters, total, approval, year, tags and rank."""
+        numbers, next_number = self.memo.setdefault("tag numbers", ({}, count()))
+        key, ids, titles, raters, total, approval, year, given, rank = [
+            *zip(*rows, strict=True)
+        ] or [()] * 9
+        tags = [distinct_tags(one or ()) for one in given]
+        for tag in sorted({*chain.from_iterable(tags)} - numbers.keys()):
+            numbers.setdefault(tag, next(next_number))  # other threads may number it too
+        ends = offsets(np.fromiter(map(len, tags), np.int64, len(tags)))
+        tag = np.fromiter(map(numbers.get, chain.from_iterable(tags)), np.uint32, ends[-1])
+        whole = np.array([key, raters, approval, rank], np.int64)
+        real = np.array([total, year], float)
+        at, runs = np.arange(len(rows)), (ends[:-1], ends[1:], tag)
+        facts = Facts(at, whole[1], whole[3], real[0], whole[2], real[1], *runs)
+        shown = np.fromiter((tuple(one.values()) for one in tags), object, len(tags))
+        return Items(whole[0], np.array(ids, object), np.array(titles, object), shown, facts)
+
+    def _by_id(self, name: str, **given: Any) -> Items:
+        rows = sorted(self.run(name, **given)[0][0], key=itemgetter(1))
+        return self._items([[*row, rank] for rank, row in enumerate(rows)])
 
     def items(
-        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, tags: Tags = ANY_TAGS
+        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING
     ) -> Items:
         wanted = {"keys": sorted(set(keys.tolist())), "popular": popular, "skip": skip.tolist()}
-        [[rows]] = self.run("items", **wanted, **tags._asdict())
-        table = np.array(sorted(rows), object).reshape(-1, 6)
-        key, raters, approval = table[:, [1, 3, 5]].T.astype(np.int64, order="C")
-        return Items(key, table[:, 0], table[:, 2], raters, table[:, 4].astype(float), approval)
+        return self._by_id("items", **wanted, **criteria._asdict())
 
-    def passing(self, keys: Ints, tags: Tags) -> Ints:
-        return np.array(self.run("passing", keys=keys.tolist(), **tags._asdict())[0][0], np.int64)
+    def series(self, names: Sequence[str]) -> Items:
+        return self._by_id("series", names=list(names), limit=SERIES + 1)
 
-    def raters(self, keys: Ints, also: Sequence[str] = ()) -> People:
-        [[ids, packed]] = self.run("item_raters", keys=keys.tolist(), also=list(also), heavy=HEAVY)
+    def latest(self, count: int) -> tuple[Rows, NDArray[np.int32]]:
+        [[ids, packed, times]] = self.run("latest_raters", count=count, heavy=HEAVY)
+        people, minutes = self._people(ids, packed), np.frombuffer(b"".join(times), profiles.MINUTE)
+        if len(minutes) != len(people.item):
+            raise StaleError
+        return people.rows, minutes
+
+    def rater_counts(self, keys: Ints) -> Ints:
+        [[counts]] = self.run("rater_counts", keys=keys.tolist())
+        if len(counts) != len(keys):
+            raise StaleError
+        return np.array(counts, np.int64)
+
+    def group(self, name: str) -> Group:
+        if found := self.groups([name]):
+            return found[0]
+        raise not_found("group", name, self.group_names(), self.summary.where)
+
+    def group_names(self) -> list[str]:
+        return list(self.run("group_names")[0][0])
+
+    def groups(self, names: Sequence[str] | None = None) -> list[Group]:
+        """Those of these groups that exist, or all groups, sorted by name."""
+        wanted, groups = self.group_names() if names is None else list(names), []
+        for name, members, choices, attendances in self.run("groups", groups=wanted):
+            choices.sort(key=lambda row: row[0] if type(row[0]) is int else 0)
+            history = {at: Evening(item, title, time, {}) for at, item, title, time in choices}
+            for evening, user, served in sorted(attendances, key=itemgetter(1)):
+                if evening in history:  # other Cypher may have deleted the choice
+                    history[evening].served[user] = served
+            groups.append(Group(name, sorted(set(members)), list(history.values())))
+        return sorted(groups, key=lambda group: group.name)
+
+    def passing(self, keys: Ints, criteria: Criteria) -> Ints:
+        [[passing]] = self.run("passing", keys=keys.tolist(), **criteria._asdict())
+        return np.array(passing, np.int64)
+
+    def raters(self, keys: Ints, also: Sequence[str] = (), limit: int = 2**31) -> People:
+        [[ids, packed]] = self.run(
+            "item_raters",
+            keys=keys.tolist(),
+            also=list(also),
+            heavy=HEAVY,
+            limit=min(limit, self.summary.users),
+        )
         by_id = sorted(range(len(ids)), key=ids.__getitem__)
         return self._people(ids, packed).take(np.array(by_id, np.int64))
 

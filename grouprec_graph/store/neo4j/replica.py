@@ -10,30 +10,11 @@ from grouprec_graph.core.arrays import Floats
 from grouprec_graph.core.errors import NotFoundError
 from grouprec_graph.core.graph import Graph
 from grouprec_graph.store.memory import MemoryGraph
-from grouprec_graph.store.memory.catalog import Catalog
-from grouprec_graph.store.memory.ragged import Ragged
 from grouprec_graph.store.memory.shared import Shared
-from grouprec_graph.store.neo4j import profiles
-from grouprec_graph.store.neo4j.copying import as_item, read_items, read_users
+from grouprec_graph.store.neo4j import copying
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
 from grouprec_graph.store.neo4j.header import Header
 from grouprec_graph.store.neo4j.reading import Reader
-
-
-def _copy(graph: Neo4jGraph) -> tuple[Header, MemoryGraph]:
-    people, trust = read_users(graph)
-    catalog = Catalog(read_items(graph), graph.summary.keys)
-    ratings = Ragged(people.counts, people.item, people.value)
-    return graph.header, MemoryGraph(graph.summary, list(people.names), ratings, catalog, trust)
-
-
-def _changes(graph: Neo4jGraph, since: int) -> Callable[[MemoryGraph], None]:
-    """Read what has changed since a revision. The result applies it to a copy of that revision."""
-    [[users, items]] = graph.run("copy/changes", since=since)
-    ids = [row[0] for row in users]
-    people = profiles.unpack(ids, [row[1] for row in users], graph.summary.keys)
-    trust = [(dict(given), dict(got)) for _, _, given, got in users]
-    return lambda copy: copy.update(graph.summary, map(as_item, items), people, trust)
 
 
 def _shortfall(graph: MemoryGraph) -> Floats:
@@ -81,7 +62,7 @@ class Replica:
 
     def _read_anew(self) -> None:
         self._dataset.expect_change()
-        header, graph = self._dataset.read(_copy)
+        header, graph = self._dataset.read(lambda graph: (graph.header, copying.whole(graph)))
         self._header: Header | None = header
         self._graph, self._shortfall = Shared(graph), _shortfall(graph)
 
@@ -91,12 +72,13 @@ class Replica:
         A server that was restored from a backup can reach our revision again by other writes.
         The copy then misses some of them, which shows in its counts.
         """
-        own = self._header
+        own, groups = self._header, self._graph.read(lambda copy: len(copy.groups))
 
         def changes(graph: Neo4jGraph) -> tuple[Header, Callable[[MemoryGraph], None]] | None:
             now = graph.header
-            if own and (now.generation, now.rebuilt) == (own.generation, own.rebuilt):
-                return (now, _changes(graph, own.revision)) if now.revision > own.revision else None
+            goes_on = own and (now.generation, now.rebuilt) == (own.generation, own.rebuilt)
+            if own and goes_on and now.revision > own.revision:
+                return now, copying.changes(graph, own.revision, groups)
             return None
 
         if not (found := self._dataset.read(changes, header)):

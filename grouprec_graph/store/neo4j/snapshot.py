@@ -17,7 +17,6 @@ from grouprec_graph.core.tables import NO_TIME, Ratings, Tables, Trust, grouped
 from grouprec_graph.store.neo4j import batches, layout
 from grouprec_graph.store.neo4j.figures import Properties
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
-from grouprec_graph.store.neo4j.groups import read_groups
 from grouprec_graph.store.neo4j.header import Header
 
 PAGE = 5_000  # nodes
@@ -73,7 +72,7 @@ def read(
     items = {item: _node(layout.ITEM, values) for item, values in rows}
     scale = scale or graph.summary.scale
     ratings = _Ratings(list(users), list(items), scale, faults).read(graph, degrees, text)
-    groups, [[dictionary, forgotten, source]] = read_groups(graph), graph.run("snapshot/marker")
+    groups, [[dictionary, forgotten, source]] = graph.groups(), graph.run("snapshot/marker")
 
     def column(nodes: dict[str, Properties], name: str, kind: Callable[[Any], Any]) -> Any:
         return {one: kind(node[name]) for one, node in nodes.items() if node[name] is not None}

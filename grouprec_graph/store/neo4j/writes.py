@@ -190,7 +190,7 @@ def remove_item(edit: Edit, item: str) -> str:
 
 
 def create_group(edit: Edit, name: str, members: list[str], new: bool) -> str:
-    if groups.read_groups(edit.graph, [name]):
+    if edit.graph.groups([name]):
         raise ConflictError(f"Group {quoted(name)} exists. `group add` adds members to it.")
     edit.need_users(members, new)
     edit.add_members({name: members})
@@ -198,7 +198,7 @@ def create_group(edit: Edit, name: str, members: list[str], new: bool) -> str:
 
 
 def add_members(edit: Edit, name: str, members: list[str], new: bool) -> str:
-    size = len({*groups.read_group(edit.graph, name).members, *members})
+    size = len({*edit.graph.group(name).members, *members})
     limits.check("members", size, limits.GROUP_SIZE)
     edit.need_users(members, new)
     edit.add_members({name: members})
@@ -206,7 +206,7 @@ def add_members(edit: Edit, name: str, members: list[str], new: bool) -> str:
 
 
 def remove_members(edit: Edit, name: str, members: list[str]) -> str:
-    group = groups.read_group(edit.graph, name)
+    group = edit.graph.group(name)
     check_members(members, group.members, name)
     for kind in ("MEMBER_OF", "INVITED_TO"):  # an old invitation must not let them back in
         edit.set_edges(kind, [(user, name, None) for user in members])
@@ -214,13 +214,13 @@ def remove_members(edit: Edit, name: str, members: list[str]) -> str:
 
 
 def delete_group(edit: Edit, name: str) -> str:
-    evenings = len(groups.read_group(edit.graph, name).history)
+    evenings = len(edit.graph.group(name).history)
     edit.run("write/delete_group", group=name)
     return f"Deleted group {quoted(name)}, with its evenings ({evenings})."
 
 
 def choose(edit: Edit, name: str, item: str, served: dict[str, float]) -> str:
-    history, (*_, label) = groups.read_group(edit.graph, name).history, _item(edit, item)
+    history, (*_, label) = edit.graph.group(name).history, _item(edit, item)
     if any(evening.item == item for evening in history):
         raise ConflictError(f"Group {quoted(name)} has chosen {label} before.")
     groups.add_evenings(edit.run, name, [Evening(item, None, now(), served)])
@@ -228,7 +228,7 @@ def choose(edit: Edit, name: str, item: str, served: dict[str, float]) -> str:
 
 
 def unchoose(edit: Edit, name: str, item: str) -> str:
-    groups.read_group(edit.graph, name)
+    edit.graph.group(name)
     key, _, label = _item(edit, item)
     if not edit.run("write/unchoose", group=name, key=key):
         raise NotFoundError(f"Group {quoted(name)} has not chosen {label}.")

@@ -9,9 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from grouprec_graph.cli import views
-from tests.methods.blend_reference import BlendReference
 from tests.methods.data import build, camps, catalog, listed, worlds
-from tests.methods.test_lists import GROUP, ITEMS, RATINGS, SETTINGS
+from tests.ranking.test_lists import GROUP, ITEMS, RATINGS, SETTINGS
 
 ANY = st.sampled_from(
     SETTINGS
@@ -61,16 +60,21 @@ def test_item_explanations_are_true(world, options):
                 for (a, b), weight in trust.items()
                 if a in group and b not in group and item in ratings[b]
             }
-        assert not re.search(r"\bu\d", why.reason)
+        assert {*re.findall(r"\bu\d+", why.reason)} <= {*group}
         known = {b for a, b in trust if a in group} | {*group}
         voters = [term for term in why.terms if term.kind == "neighbor" and term.user not in known]
-        if why.method == "blend" and not any(view.seen for view in why.views):
-            plain = BlendReference(ratings, trust, 1, 5, 0.5)
-            alike = {one.user for one in voters if plain.agreement(one.member, one.user) > -1e-9}
-            for who, pattern in ((alike, "with tastes"), ({b for _, b in cited}, "you trust")):
-                fans = sum(likes(ratings, v, item) for v in who)
-                assert count(pattern, why.reason) == fans * (fans >= 3)
-        elif why.method != "blend":
+        if why.method == "blend":
+            fans = {term.user for term in voters if likes(ratings, term.user, item)}
+            assert (
+                "share your tastes" not in why.reason or len(fans) >= 3 or options.get("allow_seen")
+            )
+            fans = {b for _, b in cited if likes(ratings, b, item)}
+            assert ("you trust" in why.reason) == (len(fans) >= 3)
+            for view in (view for view in why.views if not view.seen):
+                parts = view.usual + view.bias + sum(one.contribution for one in view.because)
+                assert min(max(parts, 1), 5) == pytest.approx(view.rating)
+                assert {one.item: one.rating for one in view.because} == ratings[view.user]
+        else:
             alike = len({term.user for term in voters})
             assert count("with tastes", why.reason) == alike * (alike >= 3)
         if raters := count("rated it", why.reason):

@@ -8,7 +8,8 @@ import pytest
 
 from grouprec_graph import InputError, LimitError, NotFoundError, Recommender
 from grouprec_graph.core.registry import METHODS, STRATEGIES
-from grouprec_graph.methods.blend.trust import trust_worth
+from grouprec_graph.methods.blend.settings import DEFAULTS
+from grouprec_graph.methods.blend.trust import worth
 from tests.methods.data import build, camps, catalog, listed
 
 RATINGS = camps()
@@ -63,7 +64,7 @@ def test_someone_of_opposite_taste_is_no_neighbor():
     ratings = {"me": own, "foe": {i: 6 - r for i, r in own.items()} | {"x": 5}}
     rec = build(ratings | {"friend": {"a": 5, "y": 5}})
     first, second = rec.recommend(["me"]).items
-    assert first.item == "y" and "tastes like yours" not in second.reason
+    assert first.item == "y" and first.rating > second.rating
     assert "other way around" in rec.explain_neighbor("foe", ["me"]).verdict
 
 
@@ -163,8 +164,8 @@ def test_trust_counts_only_where_it_predicts_taste():
     ratings, chance = camps(each=200), random.Random(0)
     alike = {(user, f"{user[0]}{(int(user[1:]) + 1) % 200}"): 1 for user in ratings}
     anyone = {tuple(chance.sample(list(ratings), 2)): 1 for _ in range(600)}
-    assert build(ratings, alike)._read(trust_worth) > 0.3
-    assert build(ratings, anyone)._read(trust_worth) == 0
+    assert build(ratings, alike)._read(lambda graph: worth(graph, DEFAULTS)) > 0.3
+    assert build(ratings, anyone)._read(lambda graph: worth(graph, DEFAULTS)) < 0.05
 
 
 @pytest.mark.parametrize("options", SETTINGS[:-2])

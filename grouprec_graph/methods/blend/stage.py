@@ -1,0 +1,36 @@
+"""What all of `blend`'s stages start from."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from grouprec_graph.core.arrays import Floats, Ints
+from grouprec_graph.core.graph import Graph, Rows
+from grouprec_graph.methods.blend.ballot import Norms
+from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.methods.context import Context
+
+
+class Near(NamedTuple):
+    """A `Neighborhood` and its dataset's norms, as compiled loops take them."""
+
+    own: Rows
+    own_mean: Floats
+    others: Rows
+    mean: Floats
+    bounds: Ints
+    norms: Norms
+
+
+def near_of(context: Context) -> Near:
+    found = context.neighborhood
+    people = found.members.rows, found.own_mean, found.others.rows, found.mean
+    return Near(*people, found.bounds, Norms.of(context.summary))
+
+
+def remembered[T](figure: Callable[[Graph, Settings], T], context: Context) -> T:
+    """A figure about the whole dataset, worked out once for each state of the data."""
+    memo, settings = context.graph.memo, settings_of(context.options)
+    if (figure, settings) not in memo:
+        memo[figure, settings] = figure(context.graph, settings)
+    found: T = memo[figure, settings]
+    return found
