@@ -374,3 +374,84 @@ class Invitation(Change):
     user: str
     token: str  # shown only this once
     link: str
+
+
+@dataclass
+class Votes(NamedItem):
+    yes: list[str]
+    no: list[str]
+    agreed: bool  # everyone present says yes
+
+
+@dataclass
+class Tonight(Result):
+    """A saved group's next evening. It starts afresh with each pick."""
+
+    _rows = "votes"
+    group: str
+    members: list[str]
+    absent: list[str]
+    guests: list[str]
+    present: list[str]
+    votes: list[Votes]  # of those present, the most wanted first
+    turn: str | None  # whom past picks served least, if anyone stands out
+    last: Evening | None  # the latest pick, without `served`
+    revision: int
+
+
+@dataclass
+class Attended(NamedItem):
+    group: str
+    at: int
+    served: float  # in tenths
+
+
+@dataclass
+class Picks(Result):
+    _rows = "items"
+    items: list[Attended]  # newest first
+
+
+@dataclass
+class Plan(Result):
+    """What one person has said about a group's next evening."""
+
+    group: str
+    away: bool = False
+    guest: bool = False
+    yes: list[str] = field(default_factory=list)
+    no: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Takeout(Result):
+    """All that is kept about one user."""
+
+    _rows = "ratings"
+    account: Account
+    ratings: list[RatedItem]
+    reviews: dict[str, str]  # by item
+    evenings: list[Attended]
+    plans: list[Plan]
+
+
+@dataclass
+class Person(Result):
+    user: str
+    has_token: bool
+    ratings: int
+
+
+@dataclass
+class Roster(Result):
+    _rows = "people"
+    people: list[Person]
+
+
+@dataclass
+class Catalog(Result):
+    """What a form can offer on this data."""
+
+    tags: list[str]
+    step: float | None  # between the ratings that people give; None if they follow no steps
+    methods: list[str]  # those that the data allows

@@ -6,6 +6,7 @@ about by its members; everyone else is an outsider, and is never named in a ques
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 from grouprec_graph.api import disclosure, inputs
@@ -24,7 +25,19 @@ from grouprec_graph.api.writer import Id
 from grouprec_graph.core import limits, options
 from grouprec_graph.core.errors import ForbiddenError, NotFoundError, quoted
 from grouprec_graph.core.ids import clean_id
-from grouprec_graph.results import Account, Group, History, Membership, NamedItem, Quiz
+from grouprec_graph.core.matching import those_holding
+from grouprec_graph.results import (
+    Account,
+    Catalog,
+    Group,
+    History,
+    Membership,
+    NamedItem,
+    Picks,
+    Quiz,
+    Takeout,
+    Tonight,
+)
 
 
 class App:
@@ -77,6 +90,8 @@ class Member:
         elif self.user not in users:
             raise ForbiddenError(f"{quoted(self.user)} must be among the members.")
         fellows = {self.user}.union(*(one.members for one in groups))
+        if group is not None and not fellows.issuperset(users):
+            fellows.update(self._all.tonight(group).guests)  # whom the operator brought
         for user in (user for user in users if user not in fellows):
             raise ForbiddenError(
                 f"{quoted(user)} shares no group with {quoted(self.user)}. Invite them to one."
@@ -110,7 +125,7 @@ class Member:
         own = self._all.account(self.user)
         known = {self.user, *own.trusts, *own.trusted_by, *own.asked, *own.asked_by}
         known.update(*(group.members + group.invited for group in own.groups))
-        return sorted(user for user in known if holding.lower() in user.lower())
+        return those_holding(holding, sorted(known))
 
     def account(self, user: Id) -> Account:
         self._self(user)
@@ -256,6 +271,33 @@ class Member:
 
     def unchoose(self, group: Id, item: Id) -> MemberChange:
         return change(self._all.unchoose(self._own(group).name, item))
+
+    def tonight(self, group: Id) -> Tonight:
+        return self._all.tonight(self._own(group).name)
+
+    def attend(self, group: Id, user: Id, here: bool = True) -> MemberChange:
+        """Any member may mark another as away, or back."""
+        if clean_id(user) not in self._own(group).members:
+            raise ForbiddenError("Only the operator adds and removes an evening's guests.")
+        return change(self._all.attend(group, user, here))
+
+    def vote(self, group: Id, user: Id, item: Id, yes: bool | None = True) -> MemberChange:
+        self._self(user)
+        return change(self._all.vote(self._own(group).name, user, item, yes))
+
+    def pick(self, group: Id, item: Id, present: Iterable[Id]) -> MemberChange:
+        return change(self._all.pick(self._own(group).name, item, present))
+
+    def unrated(self, user: Id) -> Picks:
+        self._self(user)
+        return self._all.unrated(user)
+
+    def takeout(self, user: Id) -> Takeout:
+        self._self(user)
+        return self._all.takeout(user)
+
+    def catalog(self) -> Catalog:
+        return replace(self._all.catalog(), methods=[options.Options.method])
 
 
 @contextmanager

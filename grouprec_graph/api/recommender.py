@@ -10,14 +10,14 @@ from typing import TYPE_CHECKING, Any, Self, overload
 import numpy as np
 
 from grouprec_graph.api import batches
-from grouprec_graph.api.accounts import Accounts
-from grouprec_graph.api.histories import Histories
+from grouprec_graph.api.club import Club
 from grouprec_graph.api.writer import Id
 from grouprec_graph.core import options, titles
 from grouprec_graph.core.arrays import numbers, ratio
 from grouprec_graph.core.errors import InputError, not_found, quoted
 from grouprec_graph.core.graph import Graph
 from grouprec_graph.core.ids import clean_id
+from grouprec_graph.core.matching import those_holding
 from grouprec_graph.core.options import FILTERS, Options
 from grouprec_graph.core.progress import SILENT, Progress
 from grouprec_graph.core.read_options import FilePath, FilePaths, ReadOptions
@@ -55,7 +55,7 @@ Groups = Mapping[Any, Iterable[Id]]  # members, by the name of their group
 FEW_GROUPS = 20  # up to this many are asked of Neo4j one by one; more are worth a copy
 
 
-class Recommender(Histories, Accounts):
+class Recommender(Club):
     """Answers for groups. Make one with `from_files`, `from_frames` or `connect`.
 
     Keyword options are the fields of `Options`. `group` names a saved group: `members` are then
@@ -301,9 +301,13 @@ class Recommender(Histories, Accounts):
         self, group: Id, item: Id, *, guests: Iterable[Id] = (), absent: Iterable[Id] = ()
     ) -> Change:
         """Record a saved group's pick, and how well it served each person who was there."""
+        return self._choose(clean_id(group), *self._served(group, item, guests, absent))
+
+    def _served(
+        self, group: Id, item: Id, guests: Iterable[Id], absent: Iterable[Id]
+    ) -> tuple[str, dict[str, float]]:
         _, name = self._writable, options.name(item)
-        served = self._ask(lambda one: one.served_by(name), guests, group, absent, Options())
-        return self._choose(clean_id(group), *served)
+        return self._ask(lambda one: one.served_by(name), guests, group, absent, Options())
 
     def group(self, name: Id) -> Group:
         """A saved group's members and history."""
@@ -336,8 +340,8 @@ class Recommender(Histories, Accounts):
         return str(self._read(lambda g: g.items(np.array(titles.resolve(g, wanted))).id[0]))
 
     def users(self, holding: str = "") -> list[str]:
-        """The users' ids, or those that hold this text in any letter case, sorted."""
-        return self._read(lambda graph: graph.names("user", holding.lower()))
+        """The users' ids, or those that hold this text whatever its case and accents, sorted."""
+        return those_holding(holding, self._read(lambda graph: graph.names("user")))
 
     def stats(self) -> Stats:
         summary = self._read(lambda graph: graph.summary)

@@ -69,7 +69,7 @@ def serve(
     The operator's token is in GROUPREC_GRAPH_TOKEN. Without one, a random token is made, and the
     link that is printed carries it. The token in GROUPREC_GRAPH_APP_TOKEN only gets lists.
     """
-    if not all(map(find_spec, ("fastapi", "uvicorn", "prometheus_client"))):
+    if not all(map(find_spec, ("fastapi", "uvicorn", "prometheus_client", "segno"))):
         raise missing_extra("serve", "The HTTP service")
     from grouprec_graph.service import server
     from grouprec_graph.service.app import create_app

@@ -41,6 +41,22 @@ def fold(text: str) -> str:
     return " ".join(_WORD.findall(_ACCENT.sub("", unicodedata.normalize("NFKD", text).casefold())))
 
 
+def unaccented(name: str) -> str:
+    """A person's name in small letters, without accents. Its punctuation stays."""
+    if name.isascii():
+        return name.lower()
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", name).casefold())
+
+
+def those_holding(text: str, names: Iterable[str]) -> list[str]:
+    """
+    >>> those_holding("ZOE", ["ana", "Zoë", "zoey"])
+    ['Zoë', 'zoey']
+    """
+    wanted = unaccented(text)
+    return [name for name in names if wanted in unaccented(name)]
+
+
 def year_in(title: str | None) -> int | None:
     """The year in parentheses that ends a title.
 

@@ -37,6 +37,7 @@ _MEDIA = {
     ".css": "text/css",
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
+    ".woff2": "font/woff2",
 }
 _FAILURES: dict[int | str, dict[str, Any]] = {
     status: {"model": failures.Failure} for status, _ in failures.STATUSES.values()
@@ -84,7 +85,7 @@ def create_app(recommender: Recommender, token: str, app_token: str | None = Non
         _add_operation(app, operation, dispatcher, named)
     _add_health(app, dispatcher)
     _add_metrics(app, dispatcher, metrics)
-    files = [_add_file(app, file) for file in STATIC.iterdir() if file.suffix in _MEDIA]
+    files = [_add_file(app, file) for file in STATIC.rglob("*") if file.suffix in _MEDIA]
     schema = app.openapi()
     schema["components"]["schemas"] |= named
     schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
@@ -202,7 +203,8 @@ def _add_metrics(app: FastAPI, dispatcher: Dispatcher, metrics: Metrics) -> None
 
 def _add_file(app: FastAPI, file: Path) -> str:
     """Each file is a route of its own, so no request ever names a path on disk."""
-    path, content = "/" if file.name == "index.html" else f"/static/{file.name}", file.read_bytes()
+    name, content = file.relative_to(STATIC).as_posix(), file.read_bytes()
+    path = "/" if name == "index.html" else f"/static/{name}"
 
     async def endpoint(request: Request) -> Response:
         return Response(content, media_type=_MEDIA[file.suffix])

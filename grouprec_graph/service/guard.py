@@ -18,7 +18,7 @@ type Role = Literal["operator", "app", "member"]
 REQUESTS, MEMBER_REQUESTS = 256, 32  # under way at once: in all, and for one member
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
-    "base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "font-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'"
 )
 _HEADERS = [

@@ -5,9 +5,13 @@ from dataclasses import dataclass, fields
 from functools import partial
 from typing import Any, Literal
 
+import segno
+
 from grouprec_graph.api.disclosure import MemberStats
 from grouprec_graph.api.member import App, Member
 from grouprec_graph.api.recommender import Recommender
+from grouprec_graph.core import limits
+from grouprec_graph.core.matching import unaccented
 from grouprec_graph.core.options import FILTERS, Options
 from grouprec_graph.core.registry import METHODS, STRATEGIES
 from grouprec_graph.results import Group, Result, Stats
@@ -75,10 +79,23 @@ class About(Result):
     strategies: list[Choice]
 
 
+@dataclass
+class Code(Result):
+    rows: list[str]  # of a QR code with its border: "1" is a dark square
+
+
+def qr(recommender: Recommender, text: str) -> Code:
+    """A QR code of this text, such as an invitation's link."""
+    content = text.encode(errors="replace")
+    limits.check("bytes in a QR code", len(content), limits.CODE_BYTES)
+    code = segno.make_qr(content, error="m")
+    return Code(["".join(map(str, row)) for row in code.matrix_iter()])
+
+
 def users(recommender: Recommender | Member, holding: str = "", n: int = 10) -> Users:
     """An exact match comes first, then the ids that start with the text."""
-    count, found, text = Options(n=n).n, recommender.users(holding), holding.lower()
-    found.sort(key=lambda user: (user.lower() != text, not user.lower().startswith(text)))
+    count, found, text = Options(n=n).n, recommender.users(holding), unaccented(holding)
+    found.sort(key=lambda user: (unaccented(user) != text, not unaccented(user).startswith(text)))
     return Users(found[:count], len(found))
 
 
@@ -127,6 +144,16 @@ OPERATIONS = [
     _get("/v1/ratings", R.ratings, "List a user's ratings", M.ratings, stored=True),
     _post("/v1/quiz", R.quiz, "Choose the items to ask a user about", M.quiz, stored=True),
     _get("/v1/verify", R.verify, "Compare the stored figures with the edges", bulk=True),
+    _get("/v1/catalog", R.catalog, "List the tags and usable methods", M.catalog, stored=True),
+    _get("/v1/people", R.people, "List the club's own people", stored=True),
+    _get("/v1/tonight", R.tonight, "Show a group's next evening", M.tonight, stored=True),
+    _get("/v1/unrated", R.unrated, "List the picks that await a rating", M.unrated, stored=True),
+    _get("/v1/takeout", R.takeout, "Give all that is kept of a user", M.takeout, stored=True),
+    _post("/v1/qr", qr, "Draw a QR code"),
+    _write("/v1/tonight/attend", R.attend, "Say who is here", M.attend),
+    _write("/v1/tonight/vote", R.vote, "Say yes or no to an item", M.vote),
+    _write("/v1/tonight/pick", R.pick, "End the evening with a pick", M.pick),
+    _write("/v1/crowd", R.borrow_crowd, "Fill an empty dataset with MovieLens", bulk=True),
     _write("/v1/rate", R.rate, "Give a rating", M.rate),
     _write("/v1/unrate", R.unrate, "Remove a rating", M.unrate),
     _write("/v1/ratings/write", R.write_ratings, "Change many ratings", M.write_ratings, bulk=True),

@@ -1,8 +1,9 @@
 """Headless Chromium. As a script, it takes the screenshot in the docs:
 
-python -m tests.service.browser docs/images/console.png
+python -m tests.service.browser docs/images/app.png
 """
 
+import base64
 import os
 import shutil
 import sys
@@ -21,7 +22,7 @@ from tests.service.support import FILES, TOKEN, serving
 
 SETTING = "GROUPREC_GRAPH_TEST_CHROMIUM"
 NAMES = "chromium", "chromium-browser", "google-chrome"
-DESKTOP, PHONE = {"width": 1280, "height": 960}, {"width": 360, "height": 760}
+DESKTOP, PHONE = {"width": 1180, "height": 780}, {"width": 360, "height": 780}
 FLAGS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-sync"]
 
 
@@ -38,31 +39,41 @@ def chromium():
         browser.close()
 
 
-def link(client):
-    return f"{client.base_url}#token={TOKEN}"
+def link(client, token=TOKEN):
+    return f"{client.base_url}#token={token}"
 
 
-def screenshot(target):
-    """The demo in a Neo4j of its own, since the console offers no writes on files."""
+def photograph(database, target):
+    """An evening of the demo's club: ana's desktop, beside ben's phone in the dark."""
+    database.load(read_files(*FILES), "photograph")
+    club, shots = database.open("photograph", in_memory=True), []
+    first, second, *_ = (one.item for one in club.recommend(group=GROUP).items)
+    for user in club.tonight(GROUP).present:
+        club.vote(GROUP, user, first)
+    club.vote(GROUP, "ben", second)
+    club.vote(GROUP, "cleo", second, yes=False)
+    with serving(club) as client, chromium() as browser:
+        for user, size, scheme in ("ana", DESKTOP, "light"), ("ben", PHONE, "dark"):
+            page = browser.new_page(viewport=size, color_scheme=scheme)
+            page.goto(link(client, club.invite(user).token))
+            expect(page.locator(".film").first).to_be_visible(timeout=120_000)
+            shots.append(base64.b64encode(page.screenshot(animations="disabled")).decode())
+            page.close()
+        page = browser.new_page(viewport={"width": 1612, "height": 828})
+        style = "margin:24px 0 0 24px;float:left;border-radius:20px;box-shadow:0 2px 14px #0004"
+        images = (f'<img style="{style}" src="data:image/png;base64,{one}">' for one in shots)
+        page.set_content(f'<body style="margin:0">{"".join(images)}')
+        page.screenshot(path=target, omit_background=True)
+    database.drop("photograph")
+
+
+if __name__ == "__main__":
     os.environ["GROUPREC_GRAPH_CACHE"] = str(default_cache())
     with tempfile.TemporaryDirectory() as home:
         server = LocalServer(Path(home))
         try:
             at = server.start(download=True)
-            with Database(at.uri, at.username, at.password, at.database) as database:
-                database.load(read_files(*FILES), "demo")
-                with (
-                    serving(database.open("demo", in_memory=True)) as client,
-                    chromium() as browser,
-                ):
-                    page = browser.new_page(viewport=DESKTOP)
-                    page.goto(link(client))
-                    page.get_by_label("Saved group").select_option(GROUP)
-                    expect(page.locator(".graph svg")).to_be_visible(timeout=120_000)
-                    page.screenshot(path=target, animations="disabled")
+            with Database(at.uri, at.username, at.password, at.database) as opened:
+                photograph(opened, sys.argv[1])
         finally:
             server.stop()
-
-
-if __name__ == "__main__":
-    screenshot(sys.argv[1])

@@ -86,6 +86,7 @@ def test_every_response_confines_the_browser(stranger, path):
 
 
 def test_the_console_parses_no_markup_and_names_no_other_host():
-    text = "".join(file.read_text(encoding="utf-8") for file in STATIC.iterdir())
-    assert not re.findall(r"innerHTML|outerHTML|insertAdjacentHTML|document\.write", text)
-    assert set(re.findall(r"https?://[^\"' )]+", text)) == {"http://www.w3.org/2000/svg"}
+    ours = [file for file in STATIC.rglob("*.*") if file.parent.name != "vendor"]
+    text = "".join(file.read_text(encoding="utf-8") for file in ours)
+    assert not re.findall(r"[iI]nnerHTML|outerHTML|insertAdjacentHTML|document\.write", text)
+    assert set(re.findall(r"https?://\w[^\"' )]+", text)) == {"http://www.w3.org/2000/svg"}

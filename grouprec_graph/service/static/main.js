@@ -1,150 +1,77 @@
-// Signing in, and keeping the list and the explanation in step with the question.
+// The frame around every screen: signing in, who you are, and the navigation.
 
-import * as api from "./api.js";
-import { byId, fill } from "./dom.js";
-import { finder } from "./finder.js";
-import { count, titleOf } from "./format.js";
-import { drawGains } from "./gains.js";
-import { drawList, markOpen } from "./list.js";
-import { announce, clearProblem, showProblem, toast } from "./messages.js";
-import { showPerson } from "./person.js";
-import { Question } from "./question.js";
-import { drawWhy } from "./why.js";
-import { writeButtons } from "./writes.js";
+import { get, refused, signIn, signOut, token } from "./lib/api.js";
+import { href, useRoute } from "./lib/route.js";
+import { Session, useAnswer, useSignal } from "./lib/state.js";
+import { html, render, useEffect, useRef } from "./lib/view.js";
+import { Failure, Field, Form, Icon, Loaded } from "./parts/controls.js";
+import { Confirmation, Toast } from "./parts/sheet.js";
+import { Club, hostAs } from "./screens/club.js";
+import { Groups } from "./screens/groups.js";
+import { Me } from "./screens/me.js";
+import { Tonight } from "./screens/tonight.js";
 
-const wide = matchMedia("(min-width: 60rem)"); // as in layout.css
-const startList = api.turns(), startWhy = api.turns();
-const panel = byId("why");
-let question = null;
-let opened = null; // the item that is explained
+const SCREENS = {
+  tonight: { label: "Tonight", icon: "ticket", View: Tonight },
+  groups: { label: "Groups", icon: "group", View: Groups },
+  me: { label: "Me", icon: "person", View: Me },
+  club: { label: "Club", icon: "key", View: Club, forHost: true },
+};
 
-/** Run a step. If it fails, say why and offer to run it again. */
-async function attempt(step) {
-  clearProblem();
-  try {
-    await step();
-  } catch (error) {
-    if (!(error instanceof api.Failure)) throw error;
-    if (error.status === 401) signIn("The service did not accept that token.");
-    else showProblem(error.message, () => attempt(step));
-  }
+const Brand = () => html`<span class="brand"><img src="static/icon.svg" alt="" width="28" height="28" />grouprec</span>`;
+
+function SignIn() {
+  return html`<main class="welcome">
+    <${Brand} />
+    <h1>What shall we watch together?</h1>
+    <p class="quiet">Open the link or scan the code that your host gave you, or paste it here.</p>
+    ${useSignal(refused) && html`<p class="notice failed" role="alert">That link does not work, or no longer does. Ask your host for a new one.</p>`}
+    <${Form} class="stack" submit="Come in" onSubmit=${(form) => signIn(form.get("token"))}>
+      <${Field} label="Your link or token" name="token" type="password" required />
+    <//>
+  </main>`;
 }
 
-function signIn(problem) {
-  api.dropToken();
-  byId("console").hidden = true;
-  byId("sign-in").hidden = false;
-  fill(byId("dataset"));
-  byId("token").focus();
-  if (problem) showProblem(problem);
+async function readSession(actingAs) {
+  const [me, about, catalog] = await Promise.all([get("me"), get("about"), get("catalog")]);
+  const host = me.role === "operator";
+  const known = host && about.writable && actingAs && (await get("users", { holding: actingAs })).users.includes(actingAs);
+  return { ...about, catalog, host, user: known ? actingAs : me.user };
 }
 
-function drawDataset({ stats, writable }) {
-  const sizes = [count(stats.users, "person", "people"), count(stats.items, "item"),
-    count(stats.ratings, stats.scale ? "rating" : "like")];
-  byId("dataset").textContent = [writable ? stats.dataset : "Files, read-only", ...sizes].join(" · ");
+function App() {
+  const actingAs = useSignal(hostAs), session = useAnswer([actingAs], () => readSession(actingAs), { every: 60 });
+  if (session.data) return html`<${Frame} session=${session.data} />`;
+  return html`<main class="welcome"><${Brand} /><${Loaded} answer=${session} />
+    ${session.error && html`<button onClick=${signOut}>Use another link</button>`}</main>`;
 }
 
-async function start() {
-  const about = await api.get("about");
-  drawDataset(about);
-  question = new Question(about, () => attempt(refresh));
-  await question.loadGroups();
-  byId("sign-in").hidden = true;
-  byId("console").hidden = false;
-  await refresh();
+function Frame({ session }) {
+  const { screen } = useRoute(), main = useRef(), { user, host, writable } = session;
+  const offered = Object.entries(SCREENS).filter(([name, one]) => (writable || name === "tonight") && (host || !one.forHost));
+  const [current, { View, label }] = offered.find(([name]) => name === screen) ?? offered[0];
+  const own = useAnswer(user, () => get("account", { user }), { every: 5 });
+  const account = own.data?.user === user ? own.data : undefined;
+  useEffect(() => {
+    document.title = `${label} · grouprec`;
+    main.current.focus({ preventScroll: true });
+    scrollTo(0, 0);
+  }, [current]);
+  return html`<${Session.Provider} value=${{ ...session, account }}>
+    <header class="masthead">
+      <${Brand} />
+      ${writable && html`<nav aria-label="Main">${offered.map(([name, one]) => html`
+        <a href=${href(name)} aria-current=${name === current ? "page" : null}><${Icon} name=${one.icon} />${one.label}</a>`)}</nav>`}
+      <span class="quiet">${[user, host && "host", !writable && "read-only"].filter(Boolean).join(" · ")}</span>
+    </header>
+    <main ref=${main} tabindex="-1">${!account && html`<${Failure} answer=${own} />`}<${View} /></main>
+    <${Confirmation} />
+  <//>`;
 }
 
-/** Ask for the list. The open item stays open if it is still listed, or if `keep` says so. */
-async function refresh(keep = false) {
-  const isLatest = startList(), fields = question.fields(), area = byId("answer");
-  startWhy();
-  byId("welcome").hidden = question.members.length > 0;
-  if (!question.members.length) {
-    area.hidden = true;
-    opened = null;
-    return;
-  }
-  area.setAttribute("aria-busy", "true");
-  const compared = fields.strategy && fields.strategy !== "average";
-  try {
-    const [answer, baseline] = await Promise.all([
-      api.post("recommend", fields),
-      compared ? api.post("recommend", { ...fields, strategy: "average" }) : null,
-    ]);
-    if (!isLatest()) return;
-    byId("right").append(panel); // out of the rows that are about to go
-    drawGains(answer, baseline, question.about.stats.scale);
-    drawList(answer, baseline, question.about.stats.scale, toggle);
-    area.hidden = false;
-    announce(`${count(answer.items.length, "item")} for ${count(answer.members.length, "member")}.`);
-    const stays = keep || answer.items.some(({ item }) => item === opened);
-    await explain(stays ? opened : (wide.matches && answer.items[0]?.item) || null);
-  } catch (error) {
-    if (!isLatest()) return;
-    area.hidden = true; // an old answer must not pass for this question's
-    throw error;
-  } finally {
-    if (isLatest()) area.removeAttribute("aria-busy");
-  }
+function Root() {
+  const held = useSignal(token);
+  return html`${held ? html`<${App} key=${held} />` : html`<${SignIn} />`}<${Toast} />`;
 }
 
-async function explain(item) {
-  const isLatest = startWhy(), fields = { ...question.fields(), item };
-  const why = item === null ? null : await api.post("explain/item", fields);
-  if (!isLatest()) return;
-  opened = item;
-  placePanel();
-  if (!why) return;
-  const openPerson = (neighbor) =>
-    attempt(async () => showPerson(await api.post("explain/neighbor", { ...fields, neighbor }), why));
-  drawWhy(why, question.about.writable && writeButtons(why, question, written), openPerson);
-}
-
-/** Beside the list on a wide screen, and under its item on a narrow one. */
-function placePanel() {
-  const row = markOpen(opened);
-  panel.hidden = opened === null;
-  (row && !wide.matches ? row : byId("right")).append(panel);
-}
-
-function focusPanel() {
-  if (panel.hidden) return;
-  byId("why-title").focus({ preventScroll: true });
-  panel.scrollTop = 0;
-  (panel.closest("li") ?? panel).scrollIntoView({ block: wide.matches ? "nearest" : "start" });
-}
-
-const open = (item) => attempt(() => explain(item).then(focusPanel));
-const toggle = (item) => open(item === opened && !wide.matches ? null : item);
-
-function written(change) {
-  toast(change.message);
-  attempt(async () => {
-    const [about] = await Promise.all([api.get("about"), question.loadGroups()]);
-    drawDataset(about);
-    await refresh(true);
-    focusPanel();
-  });
-}
-
-finder(byId("other-item"), {
-  label: "Why not another item?",
-  placeholder: "Search by title",
-  async find(text) {
-    const { items } = /[\p{L}\p{N}]/u.test(text) ? await api.get("search", { text, n: 8 }) : { items: [] };
-    return items.map((one) => ({ value: one.item, label: titleOf(one), detail: count(one.ratings, "rating") }));
-  },
-  pick: open,
-});
-wide.addEventListener("change", placePanel);
-byId("sign-in").addEventListener("submit", (event) => {
-  event.preventDefault();
-  api.keepToken(byId("token").value);
-  event.target.reset();
-  attempt(start);
-});
-addEventListener("hashchange", () => api.takeTokenFromLink() && attempt(start));
-api.takeTokenFromLink();
-if (api.hasToken()) attempt(start);
-else signIn();
+render(html`<${Root} />`, document.getElementById("app"));

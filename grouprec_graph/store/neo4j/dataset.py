@@ -168,6 +168,12 @@ class Dataset(Reader):
         message = f"Synced.{notes}" if notes else "In step already, so nothing was written."
         return Change(self.connection.server, self.name, header.revision, message)
 
+    def fill(self, tables: Tables) -> Header:
+        """Load in place of what was loaded before, unless that would drop most of the dataset."""
+        header, _ = self._loader.load(tables, overwrite=True, yes=False)
+        self.expect_change()
+        return header
+
     def refresh(self, scale: Scale | None) -> Change:
         header = self._loader.refresh(scale)
         self.expect_change()

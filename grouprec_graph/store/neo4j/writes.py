@@ -39,7 +39,7 @@ def unknown_item(name: str, advice: str = "") -> UnknownError:
     return UnknownError(explain, advice)
 
 
-def _item(edit: Edit, name: str, advice: str = "") -> tuple[int, str, str]:
+def find_item(edit: Edit, name: str, advice: str = "") -> tuple[int, str, str]:
     """An item's key, its id, and its name for a message."""
     try:
         [key] = titles.resolve(edit.graph, [name], suggest=False)
@@ -64,7 +64,7 @@ def rate(
     for_user = bool(edit.created["users"]) and titles.reads_as_title(edit.graph, item)
     advice = " Add a new item first." if for_user else " Use `new=True` to add a new item."
     try:
-        key, _, label = _item(edit, item, advice)
+        key, _, label = find_item(edit, item, advice)
     except UnknownError:
         if for_user or not new:
             raise
@@ -76,7 +76,7 @@ def rate(
 
 def unrate(edit: Edit, user: str, item: str) -> str:
     edit.need_users([user])
-    key, _, label = _item(edit, item)
+    key, _, label = find_item(edit, item)
     [before] = edit.set_ratings([Rating(user, key, None)])
     if before is None:
         raise NotFoundError(f"{quoted(user)} has not rated {label}.")
@@ -85,7 +85,7 @@ def unrate(edit: Edit, user: str, item: str) -> str:
 
 def seen(edit: Edit, user: str, item: str) -> str:
     edit.need_users([user])
-    key, item, label = _item(edit, item)
+    key, item, label = find_item(edit, item)
     if key in edit.ratings_of(user):
         return f"{quoted(user)} has rated {label}, so it counts as seen already."
     edit.set_edges("SEEN", [(user, item, {})])
@@ -94,7 +94,7 @@ def seen(edit: Edit, user: str, item: str) -> str:
 
 def unseen(edit: Edit, user: str, item: str) -> str:
     edit.need_users([user])
-    key, item, label = _item(edit, item)
+    key, item, label = find_item(edit, item)
     if not edit.set_edges("SEEN", [(user, item, None)]):
         rated = " They rated it: `unrate` takes that back." if key in edit.ratings_of(user) else ""
         raise NotFoundError(f"{quoted(user)} has not marked {label} as seen.{rated}")
@@ -110,7 +110,7 @@ def avoid(edit: Edit, user: str, tags: Sequence[str], items: Sequence[str]) -> s
     for tag in tags:
         if not edit.run("write/has_tag", tag=tag.casefold()):
             raise UnknownError(partial(_unknown_tag, tag))
-    found = [_item(edit, item) for item in items]
+    found = [find_item(edit, item) for item in items]
     edit.set_edges("AVOIDS", [(user, item, {}) for _, item, _ in found])
     _set_tags(edit, user, edit.avoided_tags(user) | {tag.casefold() for tag in tags})
     named = [*map(_tag, tags), *(label for *_, label in found)]
@@ -128,7 +128,7 @@ def _set_tags(edit: Edit, user: str, tags: set[str]) -> None:
 
 def unavoid(edit: Edit, user: str, tags: Sequence[str], items: Sequence[str]) -> str:
     edit.need_users([user])
-    avoided, found = edit.avoided_tags(user), [_item(edit, item) for item in items]
+    avoided, found = edit.avoided_tags(user), [find_item(edit, item) for item in items]
     for tag in tags:
         if tag.casefold() not in avoided:
             raise not_found("tag", tag, avoided, f" among those that {quoted(user)} avoids")
@@ -185,7 +185,7 @@ def add_item(
 def remove_item(edit: Edit, item: str) -> str:
     if not edit.graph.keys([item]):  # a repeated call must not find another item by its title
         raise unknown_item(item)
-    key, _, label = _item(edit, item)
+    key, _, label = find_item(edit, item)
     return f"Removed {label}, with its ratings ({edit.delete_item(key):,})."
 
 
@@ -220,7 +220,7 @@ def delete_group(edit: Edit, name: str) -> str:
 
 
 def choose(edit: Edit, name: str, item: str, served: dict[str, float]) -> str:
-    history, (*_, label) = edit.graph.group(name).history, _item(edit, item)
+    history, (*_, label) = edit.graph.group(name).history, find_item(edit, item)
     if any(evening.item == item for evening in history):
         raise ConflictError(f"Group {quoted(name)} has chosen {label} before.")
     groups.add_evenings(edit.run, name, [Evening(item, None, now(), served)])
@@ -229,7 +229,7 @@ def choose(edit: Edit, name: str, item: str, served: dict[str, float]) -> str:
 
 def unchoose(edit: Edit, name: str, item: str) -> str:
     edit.graph.group(name)
-    key, _, label = _item(edit, item)
+    key, _, label = find_item(edit, item)
     if not edit.run("write/unchoose", group=name, key=key):
         raise NotFoundError(f"Group {quoted(name)} has not chosen {label}.")
     return f"Removed the evening on which group {quoted(name)} chose {label}."

@@ -3,7 +3,7 @@
 // A source is a person, or a kind of term that has no person. It has an edge from each member on
 // whose behalf it speaks. The sources' values still add up to the score.
 
-import { KINDS, capital, count, number, sum } from "./format.js";
+import { KINDS, capital, count, number, sum } from "../lib/format.js";
 
 const MOST_MEMBERS = 6, MOST_PEOPLE = 7, MOST_TRUSTED = 2;
 

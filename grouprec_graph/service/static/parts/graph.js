@@ -2,9 +2,9 @@
 //
 // It is laid out in real pixels for the width at hand, so its text never shrinks.
 
-import { svg } from "./dom.js";
+import { percent, rating, signed, titleOf } from "../lib/format.js";
+import { h as svg, html, useLayoutEffect, useRef, useState } from "../lib/view.js";
 import { flows } from "./flows.js";
-import { percent, rating, signed, titleOf } from "./format.js";
 
 const TOP = 26, ROW = 46, BOX = 38, THICKEST = 13, NARROW = 440;
 const ruler = document.createElement("canvas").getContext("2d");
@@ -38,7 +38,18 @@ function box(node, column, detail, attributes) {
     detail && svg("text", { x, y: node.y + 12, class: "detail" }, fit(detail, room + 6, 11)));
 }
 
-export function drawGraph(why, width, openPerson) {
+export function Graph({ why, openPerson }) {
+  const frame = useRef(), [width, setWidth] = useState(0);
+  useLayoutEffect(() => {
+    const watcher = new ResizeObserver(([{ contentRect }]) => requestAnimationFrame(() => setWidth(contentRect.width)));
+    watcher.observe(frame.current);
+    return () => watcher.disconnect();
+  }, []);
+  return html`<div class="graph" ref=${frame}>${width > 0 && svg(Picture, { why, width, openPerson })}</div>`;
+}
+
+function Picture({ why, width, openPerson }) {
+  const [lit, setLit] = useState(null); // the place of the node that is pointed at
   const { members, sources } = flows(why);
   const narrow = width < NARROW, radius = narrow ? 22 : 30;
   const left = { x: 2, width: narrow ? 66 : Math.min(width * 0.19, 124) };
@@ -53,19 +64,20 @@ export function drawGraph(why, width, openPerson) {
   }
 
   // Votes are shares of a whole. Ratings are moves from a baseline, which would dwarf them.
-  const asShares = why.score > 0 && why.terms.every((term) => term.contribution >= 0 && term.kind !== "baseline");
+  const asShares = why.score > 1e-9 && why.terms.every((term) => term.contribution >= 0 && term.kind !== "baseline");
   const amount = (value) => (asShares ? percent(value / why.score) : signed(value));
   const measured = sources.filter(({ terms }) => terms[0]?.kind !== "baseline");
   const largest = Math.max(...measured.map(({ value }) => Math.abs(value)), 0) || Math.abs(why.score) || 1;
 
-  const edges = [];
+  const edges = [], place = (node) => [...members, ...sources].indexOf(node);
   function edge(ends, kind, value, [x1, y1], [x2, y2]) {
     const bend = (x1 + x2) / 2;
-    edges.push({ ends, path: svg("path", {
+    const faded = lit !== null && !ends.some((end) => place(end) === lit);
+    edges.push(svg("path", {
       d: `M${x1},${y1} C${bend},${y1} ${bend},${y2} ${x2},${y2}`,
-      class: `edge ${kind}${value < 0 ? " against" : value === 0 ? " indirect" : ""}`,
+      class: `edge ${kind}${value < 0 ? " against" : value === 0 ? " indirect" : ""}${faded ? " faded" : ""}`,
       "stroke-width": 1.25 + (THICKEST - 1.25) * Math.min(Math.abs(value) / largest, 1),
-    }) });
+    }));
   }
   for (const source of sources) {
     for (const [member, { kind, value }] of source.edges) {
@@ -74,10 +86,8 @@ export function drawGraph(why, width, openPerson) {
     const arrival = item.y + ((source.y - item.y) / body) * radius;
     edge([source], source.kind, source.value, [middle.x + middle.width, source.y], [item.x - radius / 2, arrival]);
   }
-  const light = (node) => () => {
-    for (const { ends, path } of edges) path.classList.toggle("faded", node !== null && !ends.includes(node));
-  };
-  const hover = (node) => ({ onpointerenter: light(node), onpointerleave: light(null) });
+  const light = (node) => () => setLit(node && place(node));
+  const hover = (node) => ({ onPointerEnter: light(node), onPointerLeave: light(null) });
 
   function memberBox(node) {
     const detail = node.rating == null ? "" : `${node.seen ? "rated" : "about"} ${rating(node.rating)}`;
@@ -94,8 +104,8 @@ export function drawGraph(why, width, openPerson) {
     return box(node, middle, detail, {
       ...shared, role: "button", tabindex: 0, "aria-haspopup": "dialog",
       "aria-label": `${node.label}, ${node.kind === "trust" ? "by trust" : "by similar taste"}: ${detail}`,
-      onfocus: light(node), onblur: light(null), onclick: () => openPerson(node.user),
-      onkeydown(event) {
+      onFocus: light(node), onBlur: light(null), onClick: () => openPerson(node.user),
+      onKeyDown(event) {
         if (event.key !== "Enter" && event.key !== " ") return;
         event.preventDefault();
         openPerson(node.user);
@@ -108,7 +118,7 @@ export function drawGraph(why, width, openPerson) {
     heading(left.x + left.width / 2, "Members"),
     heading(middle.x + middle.width / 2, "Who speaks"),
     heading(item.x, "Item"),
-    svg("g", { "aria-hidden": "true" }, edges.map(({ path }) => path)),
+    svg("g", { "aria-hidden": "true" }, edges),
     members.map(memberBox),
     sources.map(sourceBox),
     svg("g", { class: "item", role: "img", "aria-label": `Item: ${titleOf(why)}` },
