@@ -21,6 +21,7 @@ class Entry:
 class MethodEntry(Entry):
     options: tuple[str, ...] = ("shortlist",)
     needs_text: bool = False
+    extra: str | None = None  # the optional part of the package that it needs
     personal: bool = True  # False where every group gets the same list
     votes: bool = False  # it scores the neighbors' votes, so each member has a part of each score
 
@@ -31,6 +32,7 @@ class StrategyEntry(Entry):
 
     is_mean: bool = False  # that say is just the member's weight
     shares: str | None = None  # code that turns `Wishes` into members' parts of the scores
+    decides: str = "The members' votes were added up."  # how, for an explanation of the parts
     takes_turns: bool = False  # a saved group's history changes the weights
 
 
@@ -66,10 +68,23 @@ METHODS = {
         "NGR, corrected by whom members trust",
         options=(*_NGR, "balance"),
     ),
+    "svmgr": MethodEntry(
+        "methods.papers.svmgr:Svmgr",
+        "item similarity by regression (Ghazarian and Nematbakhsh, 2015)",
+        options=("neighbors", "shortlist"),
+        extra="svm",
+    ),
     "popular": MethodEntry(
         "methods.popular:Popular", "what most people liked", False, (), personal=False
     ),
 }
+
+
+def _voting(name: str, summary: str, needs_ratings: bool = False) -> StrategyEntry:
+    """It orders the list, and leaves the group's rating the mean."""
+    code, decides = f"strategies.voting:{name}", f"{summary.capitalize()}."
+    return StrategyEntry(_MEAN, summary, needs_ratings, is_mean=True, shares=code, decides=decides)
+
 
 STRATEGIES = {
     "average": StrategyEntry(_MEAN, "everyone has a say", needs_ratings=False, is_mean=True),
@@ -88,8 +103,13 @@ STRATEGIES = {
         needs_ratings=False,
         is_mean=True,
         shares="strategies.fair:fair",
+        decides="Members count for more where the places above serve them less.",
         takes_turns=True,
     ),
+    "borda": _voting("borda", "each member gives points by their own ranking"),
+    "approval": _voting("approval", "each member who would like it gives a point", True),
+    "multiplicative": _voting("multiplicative", "the members' wishes are multiplied"),
+    "most-respected": _voting("most_respected", "only the highest weight is heard"),
 }
 
 SIMILARITIES = ("copc-hg", "pearson", "jaccard", "msd")

@@ -142,9 +142,7 @@ def _decided(scored: Method, column: int) -> str:
     if shares.sum() <= FAINT * scored.score.max():
         return "It drew next to no votes."
     most = f"{_extreme(scored, shares)} has the largest part, {shares.max() / shares.sum():.0%}."
-    if strategy.shares:
-        return f"Members count for more where the places above serve them less. {most}"
-    return f"The members' votes were added up. {most}"
+    return f"{strategy.decides} {most}"
 
 
 def _by_ratings(scored: Method, ratings: Floats, say: Floats, column: int) -> str:

@@ -18,7 +18,7 @@ def warm(recommender: Recommender) -> None:
 
 def _ask(recommender: Recommender) -> bool:
     members, answered = recommender.users()[:2], False
-    for method in (name for name, entry in METHODS.items() if not entry.needs_text):
+    for method in (name for name, one in METHODS.items() if not (one.needs_text or one.extra)):
         with suppress(InputError, NotFoundError):  # the method does not suit this data
             for listed in recommender.recommend(members, n=1, method=method).items:
                 recommender.explain_item(listed.item, members, method=method)
