@@ -1,6 +1,9 @@
 """The commands that study a dataset. None changes it."""
 
+import pkgutil
+import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Annotated, Any
@@ -9,15 +12,18 @@ from typer import Argument, Option
 
 from grouprec_graph.cli import render
 from grouprec_graph.cli.flags import with_flags
-from grouprec_graph.cli.shared import Format, FormatOption, Source, option
+from grouprec_graph.cli.shared import Format, FormatOption, Source, option, pairs
 from grouprec_graph.cli.terminal import Bars, note
-from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.core.registry import BALANCES, METHODS, SIMILARITIES, STRATEGIES, THRESHOLDS
 from grouprec_graph.evaluation.findings import COLUMNS, Findings
 from grouprec_graph.evaluation.options import GROUP_KINDS, SPLITS
+lazy from grouprec_graph.readers import read_files
 
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same result.")]
-Out = Annotated[Path | None, option(metavar="DIR", help="Also write CSV files and plots here.")]
+Out = Annotated[
+    Path | None, option(metavar="DIR", help="Also write CSV, Markdown, LaTeX, JSON and plots here.")
+]
 
 
 def _named(*names: str, among: Iterable[str], more: str = "") -> Any:
@@ -35,6 +41,9 @@ class Running:
     scheduler: Annotated[
         str | None, option(metavar="ADDRESS", help="Run on this Dask scheduler.")
     ] = None
+    rerun: Annotated[
+        Path | None, option(metavar="FILE", help="Use the settings of this result.json.")
+    ] = None
 
 
 @dataclass
@@ -43,15 +52,44 @@ class Comparing:
 
     methods: Annotated[
         list[str] | None,
-        _named("--method", among=METHODS, more="Repeat for more. Default: the usual ones."),
+        _named("--method", among=METHODS, more="Or your own, as MODULE:NAME. Repeat for more."),
     ] = None
     strategies: Annotated[
         list[str] | None,
         _named("--strategy", among=STRATEGIES, more="Repeat for more. Default: average."),
     ] = None
+    lists: Annotated[
+        list[Path] | None, option(metavar="FILE", help="group,rank,item: another tool's lists.")
+    ] = None
+    sweep: Annotated[
+        list[str] | None, option(metavar="OPTION=A,B", help="Try each value. Repeat for a grid.")
+    ] = None
+    baseline: Annotated[
+        str | None, option(metavar="NAME", help="Measure gaps from it. Default: the leader.")
+    ] = None
     split: Annotated[str | None, _named(among=SPLITS, more="Default: random.")] = None
     held_out: Annotated[
-        float | None, option(metavar="SHARE", help="Of the ratings. Default: 0.2.")
+        float | None, option(metavar="SHARE", help="Of the ratings, or users. Default: 0.2.")
+    ] = None
+    cut: Annotated[
+        float | None, option(metavar="SHARE", help="By time: train on this earliest share.")
+    ] = None
+    window: Annotated[
+        float | None, option(metavar="SHARE", help="By time: hold out only this next share.")
+    ] = None
+    folds: Annotated[int | None, option(metavar="K", help="For --split folds. Default: 5.")] = None
+    companions: Annotated[
+        int | None, option(metavar="N", help="Who join each newcomer. Default: 0.")
+    ] = None
+    test: Annotated[
+        Path | None, option(metavar="FILE", help="Your own held-out ratings, or likes.")
+    ] = None
+    disliked: Annotated[
+        Path | None, option(metavar="FILE", help="user,item: beside a --test of likes.")
+    ] = None
+    repeats: Annotated[int, Option(metavar="N", help="Pool this many seeds.")] = 1
+    write_splits: Annotated[
+        Path | None, option(metavar="DIR", help="Write the splits and groups, for other tools.")
     ] = None
     group_kind: Annotated[
         str | None, _named(among=GROUP_KINDS, more="Default: random, or own with --groups.")
@@ -60,7 +98,9 @@ class Comparing:
         list[int] | None,
         option("--size", metavar="N", help="Of a group. Repeat for more. Default: 2, 3, 4 and 6."),
     ] = None
-    count: Annotated[int | None, option(metavar="N", help="Of groups. Default: 600.")] = None
+    count: Annotated[
+        int | None, option(metavar="N", help="Of groups. Default: 600, or all your own.")
+    ] = None
     n: Annotated[int, Option("-n", metavar="N", help="The length of each list.")] = 10
     neighbors: Annotated[int | None, option(metavar="K", help="As for recommend.")] = None
     similarity: Annotated[str | None, _named(among=SIMILARITIES)] = None
@@ -68,13 +108,39 @@ class Comparing:
     balance: Annotated[str | None, _named(among=BALANCES)] = None
     shortlist: Annotated[str | None, option(metavar="N|all", help="As for recommend.")] = None
     misery: Annotated[float | None, option(metavar="RATING", help="As for recommend.")] = None
+    novelty: Annotated[float | None, option(metavar="X", help="As for recommend.")] = None
 
     def keywords(self) -> dict[str, Any]:
         """The library's keyword arguments."""
         given = {name: value for name, value in asdict(self).items() if value is not None}
-        if self.shortlist and self.shortlist.isdecimal() and len(self.shortlist) < 20:
-            given["shortlist"] = int(self.shortlist)
+        if self.shortlist:
+            given["shortlist"] = _value(self.shortlist)
+        given["methods"] = [_imported(name) if ":" in name else name for name in self.methods or ()]
+        swept = pairs("--sweep", "OPTION=A,B", self.sweep)
+        given["sweep"] = {
+            name.replace("-", "_"): [_value(one.strip()) for one in values.split(",")]
+            for name, values in swept.items()
+        }
         return given
+
+
+def _value(text: str) -> int | float | str:
+    for kind in (int, float):
+        with suppress(ValueError):
+            return kind(text)
+    return text
+
+
+def _imported(name: str) -> Any:
+    """Only the command imports by name, and only what its user typed."""
+    sys.path.append(str(Path.cwd()))
+    try:
+        method = pkgutil.resolve_name(name)
+    except (ImportError, AttributeError, ValueError) as error:
+        raise InputError(f"Cannot import the method {quoted(name)}: {error}.") from error
+    if not callable(method):
+        raise InputError(f"The method {quoted(name)} must be a function or a class.")
+    return method
 
 
 def evaluate(
@@ -94,6 +160,8 @@ def evaluate(
         raise InputError("--groups goes with --ratings. For stored groups, give --group-kind own.")
     if groups and given.setdefault("group_kind", "own") != "own":
         raise InputError("--groups names the groups to judge, so leave out --group-kind.")
+    for name in given.keys() & {"test", "disliked"}:
+        given[name] = read_files(given[name], options=source.options(), progress=Bars())
     with source.open(groups) as recommender:
         _show(recommender.evaluate(**given), out, form)
 

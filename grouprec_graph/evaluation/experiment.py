@@ -20,15 +20,19 @@ class Figure:
             return 0
         return (self.low > 0) - (self.high < 0)
 
+    def __neg__(self) -> Figure:
+        return Figure(-self.value, self.high and -self.high, self.low and -self.low)
+
     def text(self, digits: int = 3) -> str:
-        """
-        >>> Figure(0.5123, 0.49, 0.53).text()
-        '0.512 ±0.020'
+        """It gives the interval's ends, since a share's is lopsided near 0 and 1.
+
+        >>> Figure(0.2727, 0, 0.625).text()
+        '0.273 [0.000, 0.625]'
         """
         value = f"{self.value:z.{digits}f}"
         if self.low is None or self.high is None:
             return value
-        return f"{value} ±{(self.high - self.low) / 2:.{digits}f}"
+        return f"{value} [{self.low:z.{digits}f}, {self.high:z.{digits}f}]"
 
 
 Rows = dict[str, dict[str, Figure | None]]
@@ -55,8 +59,14 @@ class Experiment:
         names = dict.fromkeys(name for row in self.rows.values() for name in row)
         return [name for name in names if any(row.get(name) for row in self.rows.values())]
 
+    def _digits(self, column: str) -> int:
+        if "%" in f"{column}{self.unit}":
+            return 1
+        largest = max(abs(one.value) for row in self.rows.values() if (one := row.get(column)))
+        return 4 if 0 < largest < 0.1 else 3 if largest < 2 else 2
+
     def section(self) -> Section:
-        digits = {name: 1 if "%" in f"{name}{self.unit}" else 3 for name in self.columns}
+        digits = {name: self._digits(name) for name in self.columns}
         rows: list[list[str | int | float | None]] = [
             [label, *(_text(row[name], places) for name, places in digits.items())]
             for label, row in self.rows.items()

@@ -1,5 +1,6 @@
 """What `evaluate` and `reproduce` return: tables of figures with intervals, and a conclusion."""
 
+import json
 from abc import ABC, abstractmethod
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -8,14 +9,15 @@ from typing import TYPE_CHECKING, Any, Literal
 from grouprec_graph.core.errors import not_found
 from grouprec_graph.core.progress import SILENT, Progress
 from grouprec_graph.core.sections import Section
-from grouprec_graph.evaluation import files
+from grouprec_graph.evaluation import files, typeset
 from grouprec_graph.evaluation.experiment import Experiment, Figure
+from grouprec_graph.evaluation.record import Record
 
 if TYPE_CHECKING:
     import pandas as pd
 
 COLUMNS = ["experiment", "row", "column", "value", "low", "high"]
-INTERVALS = "± is half the width of a 95% bootstrap interval over groups."
+INTERVALS = "In brackets are 95% bootstrap intervals over groups."
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,7 @@ class Findings(ABC):
     setup: str  # the split and the groups, in words
     experiments: dict[str, Experiment]
     notes: list[str]
+    record: Record
 
     def figure(self, experiment: str, row: str, column: str) -> Figure | None:
         found: Any = {name: one.rows for name, one in self.experiments.items()}
@@ -47,7 +50,7 @@ class Findings(ABC):
         """The result as tables for people, with the conclusion last."""
         setup = Section("Setup", [], [], " ".join([self.setup, *self.notes, INTERVALS]))
         tables = [experiment.section() for experiment in self.experiments.values()]
-        return [setup, *tables, self.conclusion()]
+        return [setup, Section("Record", [], [], str(self.record)), *tables, self.conclusion()]
 
     @abstractmethod
     def conclusion(self) -> Section: ...
@@ -60,16 +63,24 @@ class Findings(ABC):
 
         return pd.DataFrame(self.records(), columns=COLUMNS)
 
+    def to_markdown(self) -> str:
+        return typeset.markdown(self.sections())
+
+    def to_latex(self) -> str:
+        return typeset.latex(self.sections())
+
     def write(self, folder: str | Path, progress: Progress = SILENT) -> list[Path]:
-        """Write CSV files, and a PNG for each experiment if matplotlib is there. Returns them."""
+        """Write each form, and a PNG for each experiment if matplotlib is there. Returns them."""
         tables = {"figures.csv": [COLUMNS, *self.records()], "summary.csv": self._summary()}
         texts = {name: files.as_csv(rows) for name, rows in tables.items()}
+        texts["tables.md"], texts["tables.tex"] = self.to_markdown(), self.to_latex()
+        texts["result.json"] = json.dumps(self.to_dict(), indent=2) + "\n"
         return files.write(folder, texts) + files.draw(folder, self.experiments, progress)
 
     def _summary(self) -> list[list[Any]]:
         conclusion = self.conclusion()
         rows: list[list[Any]] = [["kind", "text", *conclusion.columns[1:]], ["setup", self.setup]]
-        rows += [["note", note] for note in self.notes]
+        rows += [["note", note] for note in self.notes] + [["record", str(self.record)]]
         rows += [["claim", *row] for row in conclusion.rows] or [["verdict", conclusion.note]]
         return [row + [None] * (len(rows[0]) - len(row)) for row in rows]
 
@@ -107,7 +118,8 @@ class Claim:
         if gain is None:
             return cls.unmeasured(claim)
         outcomes: dict[int, Outcome] = {1: "same direction", 0: "within noise", -1: "opposite"}
-        measured = gain.text(2).removeprefix("-") + words[gain.value < 0]
+        value, _, ends = (-gain if gain.value < 0 else gain).text(2).partition(" ")
+        measured = f"{value}{words[gain.value < 0]} {ends}".rstrip()
         return cls(claim, measured, outcomes[gain.sign])
 
 

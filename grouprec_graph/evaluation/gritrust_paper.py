@@ -26,6 +26,7 @@ from grouprec_graph.evaluation.gritrust_trials import (
     judge,
 )
 from grouprec_graph.evaluation.options import RunOptions
+from grouprec_graph.evaluation.record import Record
 from grouprec_graph.evaluation.splits import Group
 
 HELD_OUT, COUNT, PAIRS = 0.2, 100, 10  # there are PAIRS times as many pairs
@@ -34,7 +35,9 @@ PREDICTORS = (ITEM_MEAN, CGP, *BALANCES)
 GAIN = "% below CGP alone"
 
 
-def reproduce(tables: Tables, options: RunOptions, progress: Progress) -> Reproduction:
+def reproduce(
+    tables: Tables, options: RunOptions, record: Record, progress: Progress
+) -> Reproduction:
     if not (tables.trust.weight > 0).any():
         raise InputError('The "gritrust" experiments need a trust table, and this data has none.')
     seed, count = options.seed, options.count or COUNT
@@ -54,7 +57,7 @@ def reproduce(tables: Tables, options: RunOptions, progress: Progress) -> Reprod
     tallies = dict(zip(every, judged, strict=True))
 
     def sample(some: Iterable[Group]) -> Sample:
-        return Sample({group: tallies[group] for group in some}, seed)
+        return Sample(((group, tallies[group]) for group in some), seed)
 
     random = sample(drawn)
     pairs, larger = random.of_size(2), random.of_size(*SIZES)
@@ -80,7 +83,7 @@ def reproduce(tables: Tables, options: RunOptions, progress: Progress) -> Reprod
     counts = ", ".join(f"{len(by_level[level]):,} at {level}%" for level in LEVELS)
     notes = [f"Groups of 3 to 10 found for each utilization: {counts}."]
     claims = _claims(pairs, larger, by_size, by_level)
-    return Reproduction(setup, experiments, notes, "gritrust", claims)
+    return Reproduction(setup, experiments, notes, record, "gritrust", claims)
 
 
 def _rmse(sample: Sample, predictor: str, strategy: str = "average") -> Floats:

@@ -21,8 +21,6 @@ Draw = Callable[[Generator, int], Sequence[int]]  # up to that many users
 def draw(split: Split, kind: str, sizes: Sequence[int], count: int, seed: int) -> list[Group]:
     """Up to `count` different groups, taking the sizes in turn. Small data gives fewer."""
     random = np.random.default_rng([seed, *sizes])
-    if kind == "own":
-        return _own(split, count, random)
     one = _drawer(split, kind)
     possible = [size for size in sizes if size <= len(split.pool)]
     found: dict[Group, None] = {}
@@ -52,15 +50,31 @@ def _drawer(split: Split, kind: str) -> Draw:
     return partial(_by_taste, split, eligible, 1 if kind == "similar" else -1)
 
 
-def _own(split: Split, count: int, random: Generator) -> list[Group]:
+def own(split: Split, count: int, seed: int) -> dict[str, Group]:
+    """Up to `count` of the dataset's groups in which someone holds ratings out, by name."""
     if not split.train.groups:
         raise InputError("This data has no groups. Give `groups=FILE`, or save some groups first.")
     position = {user: at for at, user in enumerate(split.train.users)}
-    every = {tuple(sorted(map(position.__getitem__, one))) for one in split.train.groups.values()}
-    groups = sorted(group for group in every if split.holds_out[list(group)].any())
+    groups = [
+        (name, group)
+        for name, members in sorted(split.train.groups.items())
+        if split.holds_out[list(group := tuple(sorted(position[one] for one in members)))].any()
+    ]
     if not groups:
         raise InputError("No member of your groups has enough ratings to hold any out.")
-    return [groups[at] for at in np.sort(random.permutation(len(groups))[:count])]
+    chosen = np.random.default_rng([seed]).permutation(len(groups))[:count]
+    return dict(groups[at] for at in np.sort(chosen))
+
+
+def of_newcomers(split: Split, companions: int, count: int, seed: int) -> list[Group]:
+    """Up to `count` newcomers, each with that many established users, who hold nothing out."""
+    random, established = np.random.default_rng([seed, companions]), np.flatnonzero(split.trained)
+    if companions > len(established):
+        raise InputError(f"Only {len(established):,} users can be companions. Ask for fewer.")
+    return [
+        tuple(sorted([user, *random.choice(established, companions, replace=False).tolist()]))
+        for user in random.permutation(np.flatnonzero(split.holds_out))[:count].tolist()
+    ]
 
 
 def _ties(split: Split) -> dict[int, set[int]]:

@@ -13,6 +13,7 @@ from grouprec_graph.strategies.ratings import combine
 
 Pair = tuple[float, float]
 NDCG, LEAST, RECALL, DISLIKED = "nDCG", "least served", "recall", "disliked"
+NOVELTY, BIAS = "novelty", "popularity bias"
 
 
 def list_quality(listed: Ints, truth: Truth, n: int) -> dict[str, Pair]:
@@ -37,6 +38,20 @@ def list_quality(listed: Ints, truth: Truth, n: int) -> dict[str, Pair]:
         found[NDCG], found[LEAST] = (float(ndcg.mean()), 1), (float(ndcg.min()), 1)
         found[RECALL] = float((hits.sum(axis=1) / wanted).mean()), 1
     return found | {DISLIKED: (misses, misses + int(hits.sum()))}
+
+
+def fame(listed: Ints, known: Ints, users: int) -> dict[str, Pair]:
+    """From the numbers of raters of the listed items, and of the items that the members rated.
+
+    Novelty is the mean of −log₂((raters + 1) / (users + 1)). Popularity bias is the listed items'
+    mean number of raters over that of the members' own.
+
+    >>> fame(np.array([1, 7]), np.array([2]), 15)
+    {'novelty': (4.0, 2), 'popularity bias': (4.0, 2.0)}
+    """
+    bits = float(np.log2((users + 1) / (listed + 1)).sum())
+    bias = (float(listed.mean()), float(known.mean())) if len(listed) and len(known) else (0, 0)
+    return {NOVELTY: (bits, len(listed)), BIAS: bias}
 
 
 def true_ratings(truth: Truth, strategy: str) -> Floats:

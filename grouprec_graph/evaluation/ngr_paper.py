@@ -5,10 +5,12 @@ reconstructed: see `metrics.f1` and `Answers.recommended`.
 """
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 import numpy as np
 
 from grouprec_graph.core.arrays import Floats
+from grouprec_graph.core.errors import missing_extra
 from grouprec_graph.core.options import Options
 from grouprec_graph.core.progress import Progress
 from grouprec_graph.core.registry import THRESHOLDS
@@ -19,6 +21,7 @@ from grouprec_graph.evaluation.comparison import EVERYTHING, judge_lists, list_e
 from grouprec_graph.evaluation.experiment import Experiment, Rows
 from grouprec_graph.evaluation.findings import HIGHER, MORE, Claim, Reproduction
 from grouprec_graph.evaluation.options import RunOptions
+from grouprec_graph.evaluation.record import Record
 from grouprec_graph.evaluation.splits import Truth
 
 HELD_OUT, SIZES, COUNT = 0.35, (2, 3), 250
@@ -26,23 +29,27 @@ NEIGHBORS, HEADLINE, BY_SIZE = (40, 45, 50, 55), 50, 55
 TOP = 10
 BY_STARS = "F1 against the stars' μ(g)"
 NO_TEXT = "The data has no review text."
+NO_SVM = f"{missing_extra('svm', 'SVMGR')}."
 
 
-def reproduce(tables: Tables, options: RunOptions, progress: Progress) -> Reproduction:
+def reproduce(
+    tables: Tables, options: RunOptions, record: Record, progress: Progress
+) -> Reproduction:
     split = splits.at_random(tables, HELD_OUT, options.seed)
     drawn = groups.draw(split, "random", SIZES, len(SIZES) * (options.count or COUNT), options.seed)
     text = ["cngr1", "cngr2"] if any(split.train.ratings.review or ()) else []
-    contest = _contest(text)
+    plain = [*["svmgr"] * (find_spec("sklearn") is not None), "dpgr", "ngr"]
+    contest = _contest(plain, text)
     tallies = [_judge(*trial) for trial in trials.run(contest, split, drawn, options, progress)]
-    sample = Sample(dict(zip(drawn, tallies, strict=True)), options.seed)
+    sample = Sample(zip(drawn, tallies, strict=True), options.seed)
     by_size = {size: sample.of_size(size) for size in SIZES}
 
     experiments = {
-        "neighbors": _by_neighbors("F1 by neighbors", sample, ["dpgr", "ngr", EVERYTHING]),
+        "neighbors": _by_neighbors("F1 by neighbors", sample, [*plain, EVERYTHING]),
         "size": Experiment(
             f"F1 by group size, with {BY_SIZE} neighbors",
             "members",
-            _rows({size: (by_size[size], BY_SIZE) for size in SIZES}, ["dpgr", "ngr", EVERYTHING]),
+            _rows({size: (by_size[size], BY_SIZE) for size in SIZES}, [*plain, EVERYTHING]),
             unit="F1",
             baselines=(EVERYTHING,),
         ),
@@ -59,7 +66,9 @@ def reproduce(tables: Tables, options: RunOptions, progress: Progress) -> Reprod
         "none has in training."
     )
     notes = [] if text else [f"{NO_TEXT} cngr1 and cngr2 are skipped."]
-    return Reproduction(setup, experiments, notes, "ngr", _claims(sample, by_size, bool(text)))
+    return Reproduction(
+        setup, experiments, notes, record, "ngr", _claims(sample, by_size, [*plain, *text])
+    )
 
 
 def _label(method: str, k: int = HEADLINE, threshold: str = "personal") -> str:
@@ -70,22 +79,22 @@ def _f1(sample: Sample, method: str, k: int = HEADLINE, threshold: str = "person
     return sample[_label(method, k, threshold), "F1"]
 
 
-def _contest(text: list[str]) -> trials.Contest:
+def _contest(plain: list[str], text: list[str]) -> trials.Contest:
     rating = {
         _label(method, k): Options(method=method, neighbors=k)
-        for method in ("dpgr", "ngr", *text)
+        for method in (*plain, *text)
         for k in NEIGHBORS
     }
     for method in ("ngr", *text):
         fixed = Options(method=method, neighbors=HEADLINE, threshold="fixed")
         rating[_label(method, HEADLINE, "fixed")] = fixed
-    listing = {method: Options(TOP, method) for method in ("dpgr", "ngr", *text)}
+    listing = {method: Options(TOP, method) for method in (*plain, *text)}
     listing["ngr, no shortlist"] = Options(TOP, "ngr", shortlist="all")
     return trials.Contest(listing | {"popular": Options(TOP, "popular")}, rating)
 
 
 def _judge(answers: trials.Answers, truth: Truth) -> Tally:
-    tally = judge_lists(answers, truth, TOP)
+    tally = judge_lists(answers.lists, truth, TOP)
     everything = metrics.f1(np.ones(len(truth.items), np.bool_), truth)
     tally[EVERYTHING, "F1"] = tally[EVERYTHING, BY_STARS] = everything
     for label in answers.ratings:
@@ -132,10 +141,10 @@ def _by_threshold(sample: Sample, methods: Sequence[str]) -> Experiment:
     return Experiment(title, "threshold", rows, note, "F1", (EVERYTHING,))
 
 
-def _claims(sample: Sample, by_size: dict[int, Sample], text: bool) -> list[Claim]:
+def _claims(sample: Sample, by_size: dict[int, Sample], methods: list[str]) -> list[Claim]:
     def gain(claim: str, method: str, over: str, threshold: str = "personal") -> Claim:
-        if method != "ngr" and not text:
-            return Claim.unmeasured(claim, NO_TEXT)
+        for missing in {method, over} - {*methods, EVERYTHING}:
+            return Claim.unmeasured(claim, NO_SVM if missing == "svmgr" else NO_TEXT)
         draws = percent_above(_f1(sample, method), _f1(sample, over, HEADLINE, threshold))
         return Claim.of_gain(claim, figure(draws), HIGHER)
 
@@ -145,9 +154,7 @@ def _claims(sample: Sample, by_size: dict[int, Sample], text: bool) -> list[Clai
     )
     return [
         gain("NGR's F1 is above DPGR's (by 5.1% on Tools)", "ngr", "dpgr"),
-        Claim.unmeasured(
-            "NGR's F1 is above SVMGR's (by 6.7% on Tools)", "SVMGR's definition could not be had."
-        ),
+        gain("NGR's F1 is above SVMGR's (by 6.7% on Tools)", "ngr", "svmgr"),
         Claim.of_gain(
             "NGR's gain over DPGR grows from pairs to triples",
             figure(triples - pairs),

@@ -37,10 +37,14 @@ def run[Answer](
     progress: Progress,
     seen: bool = False,
 ) -> Iterator[tuple[Answer, Truth]]:
-    """For each group: `ask`'s answer about the items of `Split.asked`, and the truth about them."""
-    users = split.train.users
+    """For each group: `ask`'s answer about the items of `Split.asked`, and the truth about them.
+
+    Items outside the catalog come last in the truth, and are not asked about.
+    """
+    users, catalog = split.train.users, len(split.train.items)
     asked = [([users[row] for row in group], split.asked(group, seen)) for group in groups]
-    chunks = [asked[at : at + CHUNK] for at in range(0, len(asked), CHUNK)]
+    posed = [(members, items[items < catalog]) for members, items in asked]
+    chunks = [posed[at : at + CHUNK] for at in range(0, len(posed), CHUNK)]
     answers = stream(
         partial(_ask_each, ask),
         partial(MemoryGraph.of, split.train),

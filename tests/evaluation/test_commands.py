@@ -1,5 +1,6 @@
 import csv
 import json
+import sys
 
 import networkx as nx
 import pytest
@@ -9,6 +10,7 @@ from grouprec_graph.cli import research
 from grouprec_graph.cli.bundles import unbundled
 from grouprec_graph.core.errors import InputError
 from grouprec_graph.evaluation import EvaluationOptions, evaluate
+from grouprec_graph.readers import read_frames
 from tests.evaluation import planted
 
 
@@ -45,7 +47,7 @@ def test_evaluate_prints_what_the_library_returns(run):
         seed=3,
     )
     assert json.loads(printed) == json.loads(
-        json.dumps(evaluate(planted.full(), options).to_dict())
+        json.dumps(evaluate(read_frames(*planted.frames()[:2]), options).to_dict())
     )
 
 
@@ -65,3 +67,17 @@ def test_reproduce_prints_the_figures_that_it_writes(run, tmp_path):
 def test_analyze_prints_and_exports_the_network(run):
     printed = json.loads(run("analyze --graphml trust.graphml --format json"))
     assert printed["network"]["links"] == nx.read_graphml("trust.graphml").size() == 20
+
+
+def test_a_method_is_imported_by_name_and_the_result_runs_again(run, tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.path", [*sys.path])
+    (tmp_path / "my_methods.py").write_text(
+        "def first(train, item='i0'):\n    return lambda members: {item: 1}\n"
+    )
+    line = "evaluate --method my_methods:first --format json"
+    printed = run(f"{line} --sweep item=i1,i2 --count 8 --write-splits split")
+    assert [*json.loads(printed)["experiments"]["lists"]["rows"]][1] == "first item=i2"
+    (tmp_path / "result.json").write_text(printed)
+    assert run(f"{line} --rerun result.json") == printed
+    with pytest.raises(InputError, match="Cannot import"):
+        run("evaluate --method my_methods:second")

@@ -14,6 +14,7 @@ from grouprec_graph.evaluation.trials import Answers
 from tests.evaluation import planted
 
 TABLES = planted.full()
+TEXTS = ["figures.csv", "summary.csv", "tables.md", "tables.tex", "result.json"]
 
 
 def run(tables=TABLES, **options):
@@ -70,7 +71,7 @@ def test_tiny_data_gives_a_table_and_no_winner():
 def test_likes_give_lists_only():
     found = run(planted.only())
     assert list(found.experiments) == ["lists", "gaps"]
-    assert found.experiments["lists"].columns == ["nDCG", "least served", "recall", "catalog"]
+    assert found.experiments["lists"].columns[:4] == ["nDCG", "least served", "recall", "catalog"]
     assert list(found.experiments["lists"].rows) == ["blend", "popular"]
 
 
@@ -110,7 +111,22 @@ def test_what_the_data_lacks_is_named(columns, options, words):
         ({"sizes": [0]}, "`sizes=`"),
         ({"count": 10**6}, "limit"),
         ({"seed": -1}, "`seed=`"),
-        ({"n": 0}, "`n=`|-n"),
+        ({"n": 0}, "`n=`"),
+        ({"cut": 0.5}, "goes with `split=time`"),
+        ({"split": "time", "cut": 0.5, "held_out": 0.1}, "not both"),
+        ({"split": "folds", "folds": 1}, "from 2 up"),
+        ({"split": "newcomers", "sizes": [2]}, "`companions=`"),
+        ({"test": "a.csv", "split": "time"}, "is the split"),
+        ({"disliked": "a.csv"}, "goes with `test=`"),
+        ({"lists": ["a.csv"], "repeats": 2}, "one split"),
+        ({"lists": ["a/x.csv", "b/x.csv"]}, "same name"),
+        ({"lists": ["popular.csv"]}, "name of a method"),
+        ({"methods": ["os:getcwd"]}, "No method"),
+        ({"sweep": {"neighbours": [5]}}, 'Did you mean "neighbors"'),
+        ({"sweep": {"neighbors": [5, 5]}}, "both called"),
+        ({"sweep": {"neighbors": [5]}, "neighbors": 3}, "is swept"),
+        ({"sweep": {"penalty": ["high"]}}, "finite number"),
+        ({"sweep": {"penalty": range(101)}}, "limit"),
     ],
 )
 def test_bad_options_are_refused_before_any_work(options, words):
@@ -122,8 +138,8 @@ def test_every_form_holds_the_same_figure(result, tmp_path):
     pytest.importorskip("matplotlib")
     figure = result.figure("lists", "blend", "nDCG")
     written = result.write(tmp_path / "new")
-    assert [path.stem for path in written] == ["figures", "summary", *result.experiments]
-    assert all(path.read_bytes().startswith(b"\x89PNG") for path in written[2:])
+    assert [path.name for path in written] == TEXTS + [f"{name}.png" for name in result.experiments]
+    assert all(path.read_bytes().startswith(b"\x89PNG") for path in written[5:])
     expected = ["lists", "blend", "nDCG", figure.value, figure.low, figure.high]
     assert result.to_frame().iloc[0].tolist() == expected
     with written[0].open(encoding="utf-8") as file:
@@ -131,7 +147,7 @@ def test_every_form_holds_the_same_figure(result, tmp_path):
     assert result.verdict in written[1].read_text("utf-8")
     plain = json.loads(json.dumps(result.to_dict(), allow_nan=False))
     assert plain["experiments"]["lists"]["rows"]["blend"]["nDCG"] == vars(figure)
-    assert result.sections()[1].rows[0][:2] == ["blend", figure.text()]
+    assert result.sections()[2].rows[0][:2] == ["blend", figure.text()]
     with pytest.raises(NotFoundError, match='Did you mean "nDCG"'):
         result.figure("lists", "blend", "ndcg")
 
@@ -139,7 +155,7 @@ def test_every_form_holds_the_same_figure(result, tmp_path):
 def test_without_matplotlib_the_tables_are_still_written(result, tmp_path, monkeypatch):
     monkeypatch.setattr(files, "find_spec", lambda name: None)
     with pytest.warns(UserWarning, match=r"grouprec-graph\[plot\]"):
-        assert [path.name for path in result.write(tmp_path)] == ["figures.csv", "summary.csv"]
+        assert [path.name for path in result.write(tmp_path)] == TEXTS
     with pytest.raises(InputError, match="Choose another folder"):
         result.write(tmp_path / "figures.csv")
 

@@ -59,7 +59,7 @@ def paper(name):
     ("experiment", "split"),
     [
         (comparison(group_kind="similar"), splits.at_random(TABLES, 0.2, 0)),
-        (comparison(group_kind="divergent", split="time"), splits.by_time(TABLES, 0.2)),
+        (comparison(group_kind="divergent", split="time"), splits.by_time(TABLES, 0.8)),
         (comparison(group_kind="trust", balance="lvtp-median"), splits.at_random(TABLES, 0.2, 0)),
         (paper("ngr"), splits.at_random(TABLES, 0.35, 0)),
         (paper("gritrust"), splits.at_random(TABLES, 0.2, 0)),

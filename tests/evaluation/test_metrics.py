@@ -7,7 +7,7 @@ import pytest
 
 from grouprec_graph.core.options import Options
 from grouprec_graph.evaluation import EvaluationOptions, evaluate, groups, metrics, splits
-from grouprec_graph.evaluation.bootstrap import Sample, figure
+from grouprec_graph.evaluation.bootstrap import Sample, differences, figure
 from grouprec_graph.evaluation.splits import Truth
 from grouprec_graph.evaluation.trials import Answers
 from grouprec_graph.evaluation.verdict import verdict
@@ -41,7 +41,7 @@ def test_worked_ratings():
 
 
 def width(values, group):
-    found = figure(Sample({group(at): {KEY: (x, 1)} for at, x in enumerate(values)}, 0)[KEY])
+    found = figure(Sample([(group(at), {KEY: (x, 1)}) for at, x in enumerate(values)], 0)[KEY])
     assert found.value == pytest.approx(np.mean(values))
     return found.high - found.low
 
@@ -58,7 +58,8 @@ def test_an_interval_has_the_normal_width_and_repeated_people_do_not_narrow_it()
     ("count", "lead", "best", "words"),
     [
         (200, 0.02, "a", "a is best"),
-        (200, 0, None, "within noise"),
+        (200, 0.001, None, "within noise"),
+        (200, 0, None, "b and a tie (nDCG 0.5"),
         (5, 0.5, None, "so few people"),
     ],
 )
@@ -74,9 +75,39 @@ def test_the_verdict_sees_a_small_paired_lead_and_no_more(count, lead, best, wor
         }
         for at in range(count)
     }
-    found, sentence, _ = verdict(Sample(tallies, 0), ["b", "a"])
+    found, sentence = verdict(Sample(tallies.items(), 0), ["b", "a"])
     assert found == best
     assert words in sentence
+
+
+@pytest.mark.parametrize(
+    ("hits", "words"), [(0, "so no method is ahead"), (1, "a leads (nDCG 0.0003)")]
+)
+def test_next_to_no_hits_are_not_called_a_lead_of_zero(hits, words):
+    tallies = [
+        ((at,), {("a", "nDCG"): (0.03 * (at < hits), 1), ("b", "nDCG"): (0, 1)})
+        for at in range(100)
+    ]
+    assert words in verdict(Sample(tallies, 0), ["a", "b"])[1]
+
+
+def test_a_share_is_shown_within_its_bounds_and_no_hits_claim_no_certainty():
+    def shown(hits):
+        return figure(Sample([((at,), {KEY: (at < hits, 1)}) for at in range(11)], 0)[KEY]).text()
+
+    assert shown(1).startswith("0.091 [0.000, 0.")
+    assert shown(0) == "0.000"
+
+
+def test_equal_methods_seldom_show_any_gap_however_many_are_compared():
+    random, corrected, plain = np.random.default_rng(0), 0, 0
+    for _ in range(100):
+        scores = random.normal(size=(8, 1)) + random.normal(size=(8, 1001)) * (np.arange(1001) > 0)
+        draws = {str(at): row for at, row in enumerate(scores)}
+        leader = str(scores[:, 0].argmax())
+        corrected += any(gap.sign for gap in differences(draws, leader).values())
+        plain += any(figure(row - draws[leader]).sign for row in scores)
+    assert 1 <= corrected <= 10 < 30 < plain
 
 
 def test_the_figures_agree_with_an_independent_scorer(tmp_path):

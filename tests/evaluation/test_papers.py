@@ -4,7 +4,15 @@ import pytest
 from grouprec_graph.core.errors import InputError
 from grouprec_graph.core.options import Options
 from grouprec_graph.core.registry import BALANCES
-from grouprec_graph.evaluation import Claim, Figure, gritrust_trials, groups, reproduce, splits
+from grouprec_graph.evaluation import (
+    Claim,
+    Figure,
+    gritrust_trials,
+    groups,
+    ngr_paper,
+    reproduce,
+    splits,
+)
 from grouprec_graph.evaluation.findings import LOWER
 from grouprec_graph.ranking.question import Question
 from grouprec_graph.ranking.request import Request
@@ -53,15 +61,16 @@ def test_ngr_runs_the_text_variants_where_there_is_text():
     ]
     assert list(found.experiments["text"].rows) == ["40", "45", "50", "55"]
     assert found.figure("text", "50", "cngr2").value > 0.5
-    assert [one.claim for one in found.claims if one.outcome == "skipped"] == [
-        "NGR's F1 is above SVMGR's (by 6.7% on Tools)"
-    ]
+    assert 0 < found.figure("neighbors", "50", "svmgr").value <= 1
+    assert "skipped" not in {one.outcome for one in found.claims}
 
 
-def test_ngr_says_that_it_skips_them_otherwise():
+def test_ngr_says_that_it_skips_them_otherwise(monkeypatch):
+    monkeypatch.setattr(ngr_paper, "find_spec", lambda name: None)
     found = reproduce("ngr", planted.only("rating"), count=5, workers=1)
     assert "text" not in found.experiments
     assert {one.outcome for one in found.claims if "CNGR" in one.claim} == {"skipped"}
+    assert "grouprec-graph[svm]" in found.claims[1].measured
     assert "no review text" in found.sections()[0].note
 
 
@@ -77,9 +86,9 @@ def test_gritrust_leaves_blank_the_sizes_that_tiny_data_cannot_fill():
 @pytest.mark.parametrize(
     ("gain", "measured", "outcome"),
     [
-        (Figure(2, 1, 3), "2.00 ±1.00% lower", "same direction"),
-        (Figure(1, -1, 3), "1.00 ±2.00% lower", "within noise"),
-        (Figure(-2, -3, -1), "2.00 ±1.00% higher", "opposite"),
+        (Figure(2, 1, 3), "2.00% lower [1.00, 3.00]", "same direction"),
+        (Figure(1, -1, 3), "1.00% lower [-1.00, 3.00]", "within noise"),
+        (Figure(-2, -3, -1), "2.00% higher [1.00, 3.00]", "opposite"),
         (None, "Too little data.", "skipped"),
     ],
 )

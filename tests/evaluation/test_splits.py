@@ -31,7 +31,7 @@ def test_a_random_split_takes_a_share_of_each_user_and_follows_the_seed():
 def test_a_split_by_time_trains_on_the_past_and_on_ratings_with_no_time():
     time = TABLES.ratings.time.copy()
     time[:20] = NO_TIME
-    split = splits.by_time(replace(TABLES, ratings=replace(TABLES.ratings, time=time)), 0.2)
+    split = splits.by_time(replace(TABLES, ratings=replace(TABLES.ratings, time=time)), 0.8)
     assert split.held_count == 140
     assert np.array_equal(np.sort(split.train.ratings.time), np.sort(time)[:-140])
 
@@ -86,6 +86,43 @@ def test_pairs_linked_by_trust_are_edges():
 
 
 def test_own_groups_are_the_datasets():
-    named = [[TABLES.users[row] for row in one] for one in groups.draw(SPLIT, "own", [], 99, 0)]
+    named = [[TABLES.users[row] for row in one] for one in groups.own(SPLIT, 99, 0).values()]
     assert sorted(named) == sorted(TABLES.groups.values())
-    assert len(groups.draw(SPLIT, "own", [], 3, 0)) == 3
+    assert len(groups.own(SPLIT, 3, 0)) == 3
+
+
+def held(split):
+    test, users = split.test, split.train.users
+    return {
+        (users[user], split.items[item]) for user, item in zip(test.user, test.item, strict=True)
+    }
+
+
+def test_folds_hold_each_rating_out_once():
+    folds = [held(split) for split in splits.in_folds(TABLES, 5, 0)]
+    assert [len(fold) for fold in folds] == [144] * 5
+    assert len(set().union(*folds)) == len(TABLES.ratings)
+
+
+def test_last_out_holds_each_users_latest():
+    frame = planted.frames()[0]
+    last = frame.loc[frame.groupby("user").time.idxmax()]
+    assert held(splits.last_out(TABLES, 0)) == set(zip(last.user, last.item, strict=True))
+
+
+def test_newcomers_keep_their_trust_and_lose_every_rating():
+    split = splits.newcomers(TABLES, 0.2, 0)
+    new = set(split.test.user.tolist())
+    assert len(new) == 4 and new <= set(split.train.trust.truster.tolist())
+    assert not new & set(split.train.ratings.user.tolist())
+    drawn = groups.of_newcomers(split, 2, 99, 0)
+    assert [(len(set(one)), len(new & set(one))) for one in drawn] == [(3, 1)] * 4
+
+
+def test_a_window_holds_the_next_ratings_of_whoever_and_whatever_is_known():
+    pairs = ["ax", "by", "bz", "cz", "cx", "ay", "dx", "aw", "az", "bx"]
+    frame = pd.DataFrame(map(list, pairs), columns=["user", "item"])
+    tables = read_frames(frame.assign(rating=[1, 5] * 5, time=1_500_000_000 + np.arange(10)))
+    split = splits.by_time(tables, 0.5, 0.3)
+    assert held(split) == {("a", "y")}
+    assert split.train.users == ["a", "b", "c"]
