@@ -80,7 +80,7 @@ def test_gritrust_leaves_blank_the_sizes_that_tiny_data_cannot_fill():
     assert found.figure("rmse-by-size-average", "10", "CGP alone") is None
     assert found.figure("pairs", "lvd", "average gain (%)").value == 0  # λ is 0 for any pair
     assert found.figure("utilization", "2", "estimate").value == pytest.approx(100 * 5 / 9)
-    assert len(found.sections()) == len(found.experiments) + 2
+    assert len(found.sections()) == len(found.experiments) + 3
 
 
 @pytest.mark.parametrize(
