@@ -1,4 +1,4 @@
-"""What correlation and λ do for `blend`, where they should matter most."""
+"""What correlation and λ do for `blend` on FilmTrust, where they should matter most."""
 
 from dataclasses import replace
 from unittest.mock import patch
@@ -9,7 +9,7 @@ from benchmarks.common import header, row, tables
 from grouprec_graph.evaluation import EvaluationOptions, evaluate
 from grouprec_graph.methods.shared.virtual_user import VirtualUser
 
-FEW, GROUPS = 10, 1000
+FEW, GROUPS = 10, 500
 WITHOUT = {
     "correlation": (
         "grouprec_graph.methods.blend.method.virtual_user",
@@ -33,18 +33,17 @@ def _needy(data):
 
 def main() -> None:
     changes = (f"{cell[2]} without {part}" for part in WITHOUT for cell in FIGURES)
-    header("Data", "Groups", *changes, "nDCG with both 5 times as strong")
-    for name in ("filmtrust", "ciao"):
-        for kind in ("random", "divergent", "own"):
-            data = _needy(tables(name)) if kind == "own" else tables(name)
-            options = EvaluationOptions(methods=["blend"], group_kind=kind, count=GROUPS, workers=1)
-            whole, moves = evaluate(data, options), []
-            for target, stand_in in WITHOUT.values():
-                with patch(target, stand_in):
-                    found = evaluate(data, options)
-                moves += [found.figure(*one).value / whole.figure(*one).value for one in FIGURES]
-            strong = evaluate(data, replace(options, sweep={"verdict": [30]}))
-            ndcg = strong.figure("lists", "blend verdict=30", "nDCG").value
-            moves.append(ndcg / whole.figure(*FIGURES[0]).value)
-            groups = "few ratings and trust" if kind == "own" else kind
-            row(name, groups, *(f"{move - 1:+.1%}" for move in moves))
+    header("Groups", *changes, "nDCG with both 5 times as strong")
+    for kind in ("random", "divergent", "own"):
+        data = _needy(tables("filmtrust")) if kind == "own" else tables("filmtrust")
+        options = EvaluationOptions(methods=["blend"], group_kind=kind, count=GROUPS, workers=1)
+        whole, moves = evaluate(data, options), []
+        for target, stand_in in WITHOUT.values():
+            with patch(target, stand_in):
+                found = evaluate(data, options)
+            moves += [found.figure(*one).value / whole.figure(*one).value for one in FIGURES]
+        strong = evaluate(data, replace(options, sweep={"verdict": [30]}))
+        ndcg = strong.figure("lists", "blend verdict=30", "nDCG").value
+        moves.append(ndcg / whole.figure(*FIGURES[0]).value)
+        groups = "few ratings and trust" if kind == "own" else kind
+        row(groups, *(f"{move - 1:+.1%}" for move in moves))

@@ -12,6 +12,8 @@ from grouprec_graph.evaluation import groups, splits
 from grouprec_graph.readers import read_amazon
 
 K, CLAIM = 50, 5.1
+MUSIC = SHARED / "data/amazon-2014/reviews_Musical_Instruments_5.json.gz"
+RUNS = ("beauty", "random"), ("music", "random"), ("music", "divergent"), ("filmtrust", "random")
 
 
 def _similarities(own, others, means, shares, counts, scale):
@@ -117,17 +119,16 @@ def sweep(data, kind, seed):
     return gains, reach, np.mean(alike), np.mean(few)
 
 
-def main() -> None:
-    music = read_amazon(SHARED / "data/amazon-2014/reviews_Musical_Instruments_5.json.gz")
+def main(runs=RUNS) -> None:
     names = "Ours", "copc-hg by item", "All readings", f"Reach {CLAIM}%", "The best"
-    names += "Its gain in coverage", "On a new seed"
-    header("Data", "Groups", *names, "Decided alike", f"At most {K} raters")
-    for name, data in {"music": music, "filmtrust": None, "beauty": None}.items():
-        for kind in ("random", "divergent"):
-            gains, covered, alike, few = sweep(data or tables(name), kind, 0)
-            best, again = max(gains, key=gains.get), sweep(data or tables(name), kind, 1)[0]
-            reach = f"{sum(gain >= CLAIM for gain in gains.values())} of {len(gains)}"
-            stated = (gains[one] for one in gains if "copc" in one[0] and "by item" in one[1])
-            found = f"{next(iter(gains.values())):+.1f}%", span(stated), span(gains.values())
-            checks = f"{covered[best]:+.1f}%", f"{again[best]:+.1f}%"
-            row(name, kind, *found, reach, best, *checks, f"{alike:.0%}", f"{few:.0%}")
+    names += "Its gain in coverage", "On a new seed", "Decided alike", f"At most {K} raters"
+    header("Data", "Groups", *names)
+    for name, kind in runs:
+        data = read_amazon(MUSIC) if name == "music" else tables(name)
+        gains, covered, alike, few = sweep(data, kind, 0)
+        best, again = max(gains, key=gains.get), sweep(data, kind, 1)[0]
+        reach = f"{sum(gain >= CLAIM for gain in gains.values())} of {len(gains)}"
+        stated = (gains[one] for one in gains if "copc" in one[0] and "by item" in one[1])
+        found = f"{next(iter(gains.values())):+.1f}%", span(stated), span(gains.values())
+        checks = f"{covered[best]:+.1f}%", f"{again[best]:+.1f}%"
+        row(name, kind, *found, reach, best, *checks, f"{alike:.0%}", f"{few:.0%}")

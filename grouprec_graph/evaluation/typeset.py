@@ -31,7 +31,7 @@ def _latex(text: str) -> str:
 
 
 def _cells(section: Section, escape: Callable[[str], str]) -> list[list[str]]:
-    rows = [section.columns, *section.rows]
+    rows: list[Iterable[object]] = [section.columns, *section.rows]
     return [[escape("" if cell is None else str(cell)) for cell in row] for row in rows]
 
 
