@@ -13,6 +13,7 @@ import pytest
 from grouprec_graph import LimitError, NotFoundError, UnavailableError
 from grouprec_graph.core import limits
 from grouprec_graph.runtime.local_db import settings
+from grouprec_graph.store.neo4j import connection
 from tests.runtime.local_db.support import wait_until
 from tests.store import child
 from tests.store.checks import assert_figures_match_edges, leftovers, stored
@@ -137,6 +138,12 @@ def _kill_at(server, address, action, point, racing):
         assert loader.returncode in (0, child.REFUSED)
 
 
+@pytest.fixture
+def unhurried(monkeypatch):
+    """These tests are about memory, and must not fail for time on a busy machine."""
+    monkeypatch.setattr(connection, "WRITE_SECONDS", 900)
+
+
 def large_append(share):
     """That share of each limit, with every user and item new."""
     rows, half = int(limits.APPEND_ROWS * share), int(limits.APPEND_IDS * share) // 2
@@ -147,7 +154,7 @@ def large_append(share):
     return more.tables()
 
 
-def test_an_append_at_the_limits_fits_the_heap(private_server, monkeypatch):
+def test_an_append_at_the_limits_fits_the_heap(private_server, monkeypatch, unhurried):
     """On a host with 4 GB, and onto a dataset with reviews."""
     heap = settings.heap_megabytes(4 * 2**30)
     monkeypatch.setattr(settings, "heap_megabytes", lambda _: heap)
@@ -158,7 +165,7 @@ def test_an_append_at_the_limits_fits_the_heap(private_server, monkeypatch):
         assert f"{limits.APPEND_ROWS:,} new" in database.open("big").append(large_append(1)).message
 
 
-def test_the_transaction_memory_of_aura_s_smallest_plan(private_server, monkeypatch):
+def test_the_transaction_memory_of_aura_s_smallest_plan(private_server, monkeypatch, unhurried):
     conf, limit = settings.neo4j_conf, "dbms.memory.transaction.total.max=278m\n"
     monkeypatch.setattr(settings, "neo4j_conf", lambda *given: conf(*given) + limit)
     with database_at(private_server.start(download=False)) as database:
