@@ -1,7 +1,7 @@
 """The commands for whole datasets."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Exit, Option
 
@@ -91,7 +91,7 @@ def verify(stored: Stored, form: FormatOption = Format.table) -> None:
             f"Problems in {where}: {found.count:,}. Correct or delete any edge that is named, "
             "and then run `grouprec-graph refresh`."
         )
-    rows = [[problem] for problem in found.problems]
+    rows: list[list[Any]] = [[problem] for problem in found.problems]
     render.show(form, found.to_dict(), [Section("", ["Problem"], rows, said)], [["problem"], *rows])
     raise Exit(0 if found.ok else 1)
 

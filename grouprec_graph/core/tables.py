@@ -73,7 +73,9 @@ class Ratings:
 
         def column(name: str, kind: type, missing: Any = 0) -> Any:
             own = ((getattr(part, name), len(part)) for part in parts)
-            filled = (np.full(size, missing, kind) if one is None else one for one, size in own)
+            filled: Any = (
+                np.full(size, missing, kind) if one is None else one for one, size in own
+            )
             return np.concatenate([np.empty(0, kind), *filled])
 
         time, live = column("time", np.int64, NO_TIME), column("live", np.bool_)

@@ -13,6 +13,8 @@ from grouprec_graph.core.errors import InputError
 from grouprec_graph.core.tables import NO_TIME, Ratings, Tables, Trust, grouped
 
 type Rows = NDArray[np.intp]
+_BY_USER = "seen", "avoided_items", "avoided_tags"
+_BY_ITEM = "titles", "tags", "years", "links"
 
 
 def _positions(ids: Sequence[str], among: Sequence[str]) -> NDArray[np.int32]:
@@ -87,13 +89,14 @@ def without(contents: Contents, gone: Collection[str]) -> Contents:
     def between[T](edges: Mapping[tuple[str, str], T]) -> dict[tuple[str, str], T]:
         return {pair: value for pair, value in edges.items() if left.issuperset(pair)}
 
+    marks: dict[str, Any] = {name: _only(getattr(tables, name), left) for name in _BY_USER}
     tables = replace(
         tables,
         users=users,
         ratings=_renumbered(tables, users, tables.items),
         trust=Trust.of(users, between(tables.trust.by_ids(tables.users))),
         groups={name: sorted(left.intersection(own)) for name, own in tables.groups.items()},
-        **{name: _only(getattr(tables, name), left) for name in _BY_USER},
+        **marks,
     )
     return replace(
         contents,
@@ -133,10 +136,6 @@ def restoring(old: Contents, export: Contents) -> Contents:
         forgotten=Forgotten(forgotten),
         dictionary=None if gone else export.dictionary,
     )
-
-
-_BY_USER = "seen", "avoided_items", "avoided_tags"
-_BY_ITEM = "titles", "tags", "years", "links"
 
 
 def replacing(old: Contents, new: Tables, supplied: Collection[str] = ()) -> Contents:

@@ -23,7 +23,7 @@ def test_the_queries_to_try(database, cypher, name):
 
 
 def test_every_property_is_described():
-    raw = json.loads((ROOT / "tests/fixtures/format-1/stored.json").read_text(encoding="utf-8"))
+    raw = json.loads((ROOT / "tests/fixtures/format-2/stored.json").read_text(encoding="utf-8"))
     for part in raw["nodes"] + raw["edges"]:
         for word in (part.get("label") or part["type"], *part["properties"]):
             assert f"`{word}`" in GRAPH

@@ -1,6 +1,6 @@
-"""Format 1 stays readable, and a newer format stays untouched.
+"""Every format stays readable, and a newer one stays untouched.
 
-The files in `fixtures/format-1` stand for users' data. Never make them anew.
+The files in `fixtures` stand for users' data. Never make them anew.
 """
 
 import json
@@ -17,7 +17,7 @@ from tests.store.checks import assert_figures_match_edges, assert_same, stored
 from tests.store.fixtures import database_at
 
 FORMAT_1 = Path(__file__).parent.parent / "fixtures/format-1"
-RAW = json.loads((FORMAT_1 / "stored.json").read_text(encoding="utf-8"))
+FORMAT_2 = FORMAT_1.with_name("format-2")
 NODES = """
 MATCH (n:RecDataset|RecGeneration|RecUser|RecItem|RecGroup {generation: $generation})
 RETURN elementId(n) AS node, properties(n), COUNT { (n)--() } ORDER BY node
@@ -26,22 +26,24 @@ RETURN elementId(n) AS node, properties(n), COUNT { (n)--() } ORDER BY node
 
 def put_raw(cypher, name, version):
     """Write the fixture's nodes and edges as they are, under a new name and generation."""
-    own = {"name": name, "generation": secrets.randbits(34), "format": version}
+    file = (FORMAT_1 if version == 1 else FORMAT_2) / "stored.json"
+    graph = json.loads(file.read_text(encoding="utf-8"))
+    own = {"name": name, "dataset": name, "generation": secrets.randbits(34), "format": version}
 
     def value(key, raw):
         return bytes.fromhex(raw["hex"]) if isinstance(raw, dict) else own.get(key, raw)
 
-    nodes = [{key: value(key, raw) for key, raw in n["properties"].items()} for n in RAW["nodes"]]
+    nodes = [{key: value(key, raw) for key, raw in n["properties"].items()} for n in graph["nodes"]]
     steps = [
         f"CREATE (n{at}:{node['label']}) SET n{at} = $nodes[{at}]"
-        for at, node in enumerate(RAW["nodes"])
+        for at, node in enumerate(graph["nodes"])
     ] + [
         f"CREATE (n{edge['from']})-[e{at}:{edge['type']}]->(n{edge['to']}) SET e{at} = $edges[{at}]"
-        for at, edge in enumerate(RAW["edges"])
+        for at, edge in enumerate(graph["edges"])
     ]
-    for line in (*RAW["schema"], "CALL db.awaitIndexes()"):
+    for line in (*graph["schema"], "CALL db.awaitIndexes()"):
         cypher(line)
-    cypher("\n".join(steps), nodes=nodes, edges=[edge["properties"] for edge in RAW["edges"]])
+    cypher("\n".join(steps), nodes=nodes, edges=[edge["properties"] for edge in graph["edges"]])
     return own["generation"]
 
 
@@ -65,6 +67,24 @@ def test_format_1_opens(database, cypher, name, kind):
     assert read["cleo"].rating == 4
     opened.rate("Zoë", "brand-new", 2, review="dull", new=True)
     assert_figures_match_edges(cypher, name)
+
+
+@pytest.mark.parametrize("kind", ["stored", "export"])
+def test_format_2_opens(database, cypher, name, kind, tmp_path):
+    if kind == "stored":
+        put_raw(cypher, name, 2)
+    else:
+        database.restore(FORMAT_2 / "export", name)
+    opened = database.open(name)
+    assert opened.verify().problems == []
+    held = opened._stored.contents(text=True)
+    assert held.tables.links == {"aliens": ("imdb:0090605",)} and held.tokens.keys() == {"ana"}
+    assert held.forgotten.among(["ana", "gone"]) == {"gone"}
+    opened.export(tmp_path)
+    for file in (FORMAT_2 / "export").glob("*.jsonl"):
+        assert (tmp_path / file.name).read_bytes() == file.read_bytes()
+    assert "1 new" in opened.sync(yes=True).message
+    assert stored(opened).ratings == {("ana", "up"): 4, ("dev", "aliens"): 4.5}
 
 
 @pytest.mark.parametrize("cut", ["write/put_items", "write/header"])

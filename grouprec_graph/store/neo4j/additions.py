@@ -10,7 +10,7 @@ from grouprec_graph.store.neo4j.lease import Lease
 
 _ENDS = layout.EDGES | {"RATED": "RecItem", "ATTENDED": "RecGroup", "CHOSE": "RecItem"}
 _STARTS = dict.fromkeys(_ENDS, "RecUser") | {"CHOSE": "RecGroup"}
-_OURS = {kind: [] for kind in _ENDS} | {
+_OURS: dict[str, list[str]] = {kind: [] for kind in _ENDS} | {
     "RecUser": [*layout.USER, "generation", "changed"],
     "RecItem": [*layout.ITEM, "generation", "changed"],
     "RecGroup": ["id", "generation", "evenings", "changed"],
@@ -69,7 +69,7 @@ def _move(lease: Lease, old: int, new: int) -> None:
         for label, statement in _NAMES.items()
         for one in read(statement, generation=old, holding="")[0][0]
     )
-    found = [(_Node(*node), *rest) for node, *rest in _find(read, old, names)]
+    found: list[Any] = [(_Node(*node), *rest) for node, *rest in _find(read, old, names)]
     edges = {edge: rest for *_, own in found for edge, *rest in own}
     involved = [row[0] for row in found] + [_Node(*end) for *_, end in edges.values() if end]
     element = {(node.label, node.id): node.element for node in involved}

@@ -136,8 +136,8 @@ def merge_ratings(
 
 def _add_marks(edit: Edit, tables: Tables, keys: Mapping[str, int]) -> None:
     rated = {user: edit.ratings_of(user) for user in tables.seen}
-    seen = ((user, item, {}) for user, items in tables.seen.items() for item in items)
-    edit.set_edges("SEEN", (edge for edge in seen if keys[edge[1]] not in rated[edge[0]]))
+    seen = ((user, item) for user, items in tables.seen.items() for item in items)
+    edit.set_edges("SEEN", ((who, item, {}) for who, item in seen if keys[item] not in rated[who]))
     avoided = tables.avoided_items.items()
     edit.set_edges("AVOIDS", ((user, item, {}) for user, items in avoided for item in items))
     edit.put_users(

@@ -138,7 +138,8 @@ class Edit:
 
     def ratings_of(self, user: str) -> dict[int, float]:
         """By item key, for a user whom `need_users` has checked."""
-        return dict(np.frombuffer(self._users[user]["profile"], profiles.RATING).tolist())
+        packed = np.frombuffer(self._users[user]["profile"], profiles.RATING)
+        return dict(zip(packed["key"].tolist(), packed["value"].tolist(), strict=True))
 
     def set_ratings(self, ratings: Sequence[Rating]) -> list[float | None]:
         """Give or remove these ratings, each of a different pair. Returns the old values.
@@ -217,7 +218,7 @@ class Edit:
 
         Both ends must exist. Returns the properties of those that were there.
         """
-        before = {}
+        before: dict[Pair, Properties] = {}
         for some in batches.cut(edges):
             [[rows]] = self.run("write/edges", type=kind, end=EDGES[kind], rows=some)
             before |= {(user, other): properties for user, other, properties in rows}
@@ -228,7 +229,7 @@ class Edit:
     ) -> list[float]:
         """Give, or with a weight of None remove, these edges. Returns the weights they replace."""
         mark = {"live": True} if live else {}
-        rows = [(*pair, None if one is None else {"weight": one} | mark) for *pair, one in edges]
+        rows = [(a, b, None if one is None else {"weight": one} | mark) for a, b, one in edges]
         before = self.set_edges("TRUSTS", rows)
         linked = dict.fromkeys(user for *pair, one in edges if one is not None for user in pair)
         for some in batches.cut(linked):

@@ -79,7 +79,7 @@ class Generation:
         def attempt(run: Run) -> T:
             if next(tries):
                 self._writers = 1
-            return work(partial(run, generation=self._lease.holder))
+            return work(partial(run, generation=self._lease.holder, revision=None))
 
         return self._lease.write(attempt)
 
