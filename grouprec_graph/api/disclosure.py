@@ -13,11 +13,13 @@ from typing import Any
 from grouprec_graph import results
 from grouprec_graph.core.errors import ForbiddenError
 from grouprec_graph.core.options import Options
+from grouprec_graph.methods.shared.reasons import FEW
 from grouprec_graph.results import Basis, NamedItem, Result, Status
 
 # Other options can narrow a list to one neighbor's ratings, or test a prediction against a line.
 OPTIONS = {"n", "offset", "strategy", "weights", "novelty", "guest_ratings"}
 OPTIONS |= {"only", "exclude", "tags", "without_tags", "year", "allow_seen"}
+CITED = 5  # of a member's own ratings, in an explanation
 
 
 def check_options(given: Mapping[str, Any]) -> None:
@@ -27,9 +29,22 @@ def check_options(given: Mapping[str, Any]) -> None:
 
 
 @dataclass
-class MemberItem(NamedItem):
+class RankedItem(NamedItem):
     rank: int
     reason: str
+    tags: list[str]
+    year: int | None
+
+
+@dataclass
+class MemberItem(RankedItem):
+    personal: dict[str, str]  # the reader's own line only
+
+
+@dataclass
+class MemberRelated(NamedItem):
+    _rows = "items"
+    items: list[RankedItem]
 
 
 @dataclass
@@ -52,10 +67,17 @@ class MemberList(Result):
 
 
 @dataclass
+class OwnInfluence(NamedItem):
+    rating: float
+    raised: bool  # else it lowered the prediction
+
+
+@dataclass
 class Presence(Result):
     user: str
     basis: Basis
     seen: bool
+    because: list[OwnInfluence]  # empty but for the reader; the largest first
 
 
 @dataclass
@@ -111,13 +133,31 @@ def change(whole: results.Change) -> MemberChange:
 
 def recommendation(whole: results.Recommendation, reader: str | None) -> MemberList:
     """`reader` is the one member whose own lines stay, if there is one."""
-    items = [cut(MemberItem, item) for item in whole.items]
+    items = [
+        cut(
+            MemberItem,
+            item,
+            personal={who: line for who, line in item.personal.items() if who == reader},
+        )
+        for item in whole.items
+    ]
     shares = [cut(MemberShare, share) for share in whole.shares]
     return cut(MemberList, whole, items=items, shares=shares)
 
 
 def explanation(whole: results.ItemExplanation, reader: str) -> MemberExplanation:
-    return cut(MemberExplanation, whole, views=[cut(Presence, view) for view in whole.views])
+    """With few neighbors behind it, `because` would show what they thought of the item."""
+    voters = {one.user for one in whole.terms if one.member == reader and one.kind == "neighbor"}
+    views = []
+    for view in whole.views:
+        own = view.because[:CITED] if view.user == reader and len(voters) >= FEW else []
+        because = [cut(OwnInfluence, one, raised=one.contribution > 0) for one in own]
+        views.append(cut(Presence, view, because=because))
+    return cut(MemberExplanation, whole, views=views)
+
+
+def related(whole: results.Related) -> MemberRelated:
+    return cut(MemberRelated, whole, items=[cut(RankedItem, item) for item in whole.items])
 
 
 def group(whole: results.Group) -> results.Group:

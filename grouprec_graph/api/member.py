@@ -60,6 +60,9 @@ class App:
             whole = self._all.recommend(members, n, group=group, absent=absent, **given)
         return disclosure.recommendation(whole, None)
 
+    def similar(self, item: Id, n: int = 10) -> disclosure.MemberRelated:
+        return disclosure.related(self._all.similar(item, n))
+
 
 class Member:
     """One user's rights. What they lack raises `ForbiddenError`, or is no method at all."""
@@ -113,6 +116,9 @@ class Member:
         disclosure.check_options(given)
         whole = self._all.explain_item(item, users, group=group, absent=absent, **given)
         return disclosure.explanation(whole, self.user)
+
+    def similar(self, item: Id, n: int = 10) -> disclosure.MemberRelated:
+        return disclosure.related(self._all.similar(item, n))
 
     def search(self, text: str, n: int = 10) -> MemberMatches:
         return MemberMatches([cut(NamedItem, match) for match in self._all.search(text, n).items])

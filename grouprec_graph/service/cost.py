@@ -29,5 +29,6 @@ def is_large(given: Mapping[str, Any], saved: int = 0) -> bool:
         return True
     named = [given.get(name) or () for name in ("items", "only", "exclude")] + [*guests.values()]
     items = max(SHORTEST, places, given.get("shortlist") or 0, sum(map(len, named)))
-    usual = given.get("method", Options.method) == Options.method and not given.get("neighbors")
+    tuned = given.get("neighbors") or given.get("tuning")
+    usual = given.get("method", Options.method) == Options.method and not tuned
     return members * items * (1 if usual else 5) > LARGE

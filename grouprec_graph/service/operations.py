@@ -30,7 +30,7 @@ class Operation:
     app: Function | None = None  # likewise, with an `App`
     options: Collection[str] = ()  # the fields of `Options` that it takes too
     writes: bool = False
-    stored: bool = False  # whether it reads what the copy in memory lacks
+    stored: bool = False  # whether it reads what the copy in memory lacks, or is as slow
     bulk: bool = False  # whether it may take long, and a large body
     upload: str | None = None  # the field that is the raw body; the others are then in the query
 
@@ -41,9 +41,9 @@ class Operation:
         return {role: call for role, call in every.items() if call}
 
     def needs_neo4j(self, given: dict[str, Any]) -> bool:
-        """The copy in memory has no saved groups, and no review text."""
+        """The copy in memory has no review text."""
         method = METHODS.get(given.get("method", ""))
-        return self.stored or given.get("group") is not None or bool(method and method.needs_text)
+        return self.stored or bool(method and method.needs_text)
 
 
 @dataclass
@@ -133,6 +133,7 @@ OPERATIONS = [
     _post("/v1/predict", R.predict, "Predict a group's ratings", options=_SCORING),
     _post("/v1/explain/item", R.explain_item, "Why this item?", M.explain_item, options=_LISTING),
     _post("/v1/explain/neighbor", R.explain_neighbor, "Why this person?", options=_LISTING),
+    _get("/v1/similar", R.similar, "List related items", M.similar, App.similar, stored=True),
     _get("/v1/search", R.search, "Find items by title", M.search),
     _get("/v1/users", users, "Find users by id", users),
     _get("/v1/groups", groups, "List the saved groups", groups, stored=True),
