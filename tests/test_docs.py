@@ -1,7 +1,9 @@
 """The docs' examples run, their links lead somewhere, and they name every choice."""
 
 import re
+import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -58,8 +60,20 @@ def test_the_library_in_an_async_app(demo, name, capsys):  # noqa: F811
     assert capsys.readouterr().out.startswith("['ana', 'ben'] ")
 
 
+def test_adding_a_method(monkeypatch):
+    module, (source, line, *_) = ModuleType("steady"), examples("docs/architecture.md", "python")
+    exec(source, vars(module))
+    monkeypatch.setitem(sys.modules, "grouprec_graph.methods.steady", module)
+    exec(line, made := {"MethodEntry": registry.MethodEntry, "METHODS": {}})
+    monkeypatch.setitem(registry.METHODS, "steady", made["METHODS"]["steady"])
+    rec = build(camps())
+    first, second = rec.recommend(["a0"], n=2, method="steady").items
+    assert first.rating >= second.rating and "people rated it" in first.reason
+    assert rec.explain_item(first.item, ["a0"], method="steady").score == first.rating
+
+
 def test_adding_a_strategy(monkeypatch):
-    function, line = examples("docs/architecture.md", "python")
+    *_, function, line = examples("docs/architecture.md", "python")
     made = vars(ratings) | {"StrategyEntry": registry.StrategyEntry, "STRATEGIES": {}}
     exec(function + line, made)
     monkeypatch.setattr(ratings, "cautious", made["cautious"], raising=False)

@@ -57,7 +57,7 @@ def make_list(context: Context, filters: Filters, score: Callable[[Items], Metho
         last = len(scored.items.key) < least or least >= WIDEST
         if last or (filters.only is not None and len(scored.items.key) <= size):
             last, places = True, limits.OFFSET + limits.LIST_LENGTH
-        scored.placed, scored.places = scored.slot[keys], places
+        scored.placed, scored.places = scored.slot[keys] if rounds else NO_KEYS, places
         order = scored.order()
         if last or len(keys) + len(order) >= min(LEAST, places):  # else vetoes left only dregs
             columns = series.arrange(scored.items, order, places - len(keys), last)

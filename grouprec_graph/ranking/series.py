@@ -28,7 +28,8 @@ class Series:
 
         One that still has to wait at the end is left for a later call, unless this is the `last`.
         """
-        self._learn(list(filter(None, items.title.tolist())))
+        if titles := list(filter(None, items.title.tolist())):
+            self._learn(titles)
         if not self._series:
             self._listed += items.key[order[:places]].tolist()
             return order[:places]

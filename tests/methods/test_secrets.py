@@ -45,6 +45,16 @@ def test_the_one_trusted_persons_rating_changes_no_word(method, member, others):
     assert len({re.sub(r"[\d.]+", "", one.reason) for one in items}) == 1
 
 
+def test_nothing_is_said_of_a_lone_strangers_verdict():
+    def words(rating):
+        ratings = camps()
+        ratings["twin"] = ratings["a0"] | {"rare": rating}
+        [one] = build(ratings).recommend(["a0"], only=["rare"]).items
+        return one.reason, one.personal
+
+    assert words(1) == words(5)
+
+
 @pytest.mark.parametrize("method", WITHOUT_TEXT)
 def test_a_spy_on_filmtrust_hears_nothing_of_their_one_trustee(method, tmp_path):
     folder, trust = shared("data/filmtrust"), tmp_path / "trust.txt"

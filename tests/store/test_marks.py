@@ -1,98 +1,59 @@
-"""Seen items, vetoes, years, outside ids and times, through every way in and out."""
+"""Vetoes, seen marks, times, series and groups count in the next answer, by every route."""
 
 from dataclasses import replace
-from datetime import UTC, datetime
 
-import pytest
+from grouprec_graph import Recommender
+from tests.methods.blend.worlds import world
+from tests.methods.data import listed
+from tests.store.checks import assert_same
 
-from grouprec_graph import InputError, NotFoundError
-from tests.store import plain
-from tests.store.checks import assert_figures_match_edges, stored
-from tests.store.plain import Plain
-
-MORE = {
-    "years": {"up": 2009},
-    "links": {"alien": ("imdb:0078748", "tmdb:348")},
-    "seen": {"ana": ("jaws", "up")},
-    "avoided_items": {"ben": ("heat",)},
-    "avoided_tags": {"ben": ("thriller",)},
-}
-NODE = """
-MATCH (dataset:RecDataset {name: $name})
-MATCH (node:RecUser|RecItem {generation: dataset.generation, id: $id}) RETURN properties(node)
-"""
+WORLD = world(150, 120, each=8)
+GROUP = WORLD.users[3:6]
 
 
-def more_of(recommender):
-    tables = recommender._stored.tables(text=False)
-    return {name: getattr(tables, name) for name in MORE}
+def test_each_write_reaches_neo4j_and_its_copy(database, name):
+    titles = {
+        item: f"Saga {at % 7} {'I' * (1 + at % 3)} (19{at % 100:02})"
+        for at, item in enumerate(WORLD.items[::2])
+    }
+    database.load(replace(WORLD.tables(), titles=titles), name)
+    direct, copy = database.open(name), database.open(name, in_memory=True)
+
+    def ask(**options):
+        """The list, once it has been the same by every route."""
+        fresh = Recommender.from_tables(direct._tables(text=False))
+        answer = direct.recommend(GROUP, 30, **options)
+        assert_same([one.recommend(GROUP, 30, **options) for one in (copy, fresh)], [answer] * 2)
+        assert_same(copy.similar(answer.items[0].item), direct.similar(answer.items[0].item))
+        return answer
+
+    first, second, *_ = before = listed(ask())
+    assert any(term.kind == "trend" for term in direct.explain_item(first, GROUP).terms)
+    direct.seen(GROUP[0], first)
+    direct.avoid(GROUP[1], items=[second])
+    direct.avoid(GROUP[2], tags=["Horror"])
+    assert not any(one.item in (first, second) or "Horror" in one.tags for one in ask().items)
+    direct.unseen(GROUP[0], first)
+    direct.unavoid(GROUP[1], items=[second])
+    direct.unavoid(GROUP[2], tags=["Horror"])
+    assert listed(ask()) == before
+    direct.rate(GROUP[0], first, 5)
+    direct.add_item("new", "Saga 1 IV (1999)", ["Western", "Silent"])
+    direct.rate(WORLD.users[9], "new", 5)
+    assert first not in listed(ask(year="1950:", novelty=0.5))
 
 
-@pytest.mark.parametrize("way", ["load", "append", "replace"])
-def test_they_are_stored_exported_and_restored(database, cypher, names, tmp_path, way):
-    name, copy, tables = names(), names(), replace(plain.club().tables(), **MORE)
-    database.load(tables if way == "load" else plain.club().tables(), name)
-    club = database.open(name)
-    if way == "append":
-        club.append(tables)
-    elif way == "replace":
-        database.load(tables, name, replace=True)
-    club.export(tmp_path)
-    database.restore(tmp_path, copy)
-    assert more_of(club) == more_of(database.open(copy)) == MORE
-    assert cypher(NODE, name=name, id="alien")[0][0]["titleYear"] == 1979
-    assert club.verify().ok
-
-
-def test_a_rating_ends_being_merely_seen(club, cypher, name):
-    revision = club.seen("ana", "Jaws").revision
-    assert cypher(NODE, name=name, id="ana")[0][0]["changed"] == revision
-    club.seen("ana", "up")
-    club.seen("ana", "up")
-    assert "has rated" in club.seen("ana", "heat").message
-    club.rate("ana", "jaws", 4)
-    assert more_of(club)["seen"] == {"ana": ("up",)}
-    club.unseen("ana", "up")
-    assert more_of(club)["seen"] == {}
-    with pytest.raises(NotFoundError, match="unrate"):
-        club.unseen("ana", "heat")
-
-
-def test_vetoes(club, cypher, name):
-    club.avoid("ana", tags=["THRILLER"], items=["Jaws", "heat"])
-    revision = club.unavoid("ana", items=["heat"]).revision
-    assert cypher(NODE, name=name, id="ana")[0][0]["changed"] == revision
-    for error, words, write in [
-        (NotFoundError, 'mean "thriller"', lambda: club.avoid("ana", tags=["Thriler"])),
-        (NotFoundError, 'mean "thriller"', lambda: club.unavoid("ana", tags=["Thriler"])),
-        (NotFoundError, "does not avoid", lambda: club.unavoid("ana", items=["jaws", "up"])),
-        (InputError, "at least one", lambda: club.avoid("ana")),
-    ]:
-        with pytest.raises(error, match=words):
-            write()
-    held = more_of(club)
-    assert held["avoided_items"] == {"ana": ("jaws",)}
-    assert held["avoided_tags"] == {"ana": ("thriller",)}
-    club.unavoid("ana", tags=["Thriller"], items=["jaws"])
-    assert not any(more_of(club).values())
-
-
-def test_a_rating_takes_a_time(club, cypher, name):
-    for at in (
-        "2024-05-31T22:15+02:00",
-        datetime(2024, 5, 31, 20, 15, tzinfo=UTC),
-        1717186500,
-        1717186500000,
-    ):
-        club.rate("ana", "up", 3, at=at)
-        assert stored(club).times == {("ana", "up"): 1717186500000}
-    assert_figures_match_edges(cypher, name)
-    for at in ("yesterday", 20240531, 1.5, True):
-        with pytest.raises(InputError, match="at="):
-            club.rate("ana", "up", 3, at=at)
-
-
-def test_a_time_far_away_is_clipped_in_the_profile(club, cypher, name):
-    club.append(Plain(ratings={("ana", "up"): 3}, times={("ana", "up"): 2**60}).tables())
-    assert cypher(NODE, name=name, id="ana")[0][0]["latest"] == 2**31 - 1
-    assert stored(club).times == {("ana", "up"): 2**60}
+def test_a_saved_group_is_read_in_the_state_of_its_question(database, name):
+    database.load(WORLD.tables(), name)
+    direct, copy = database.open(name), database.open(name, in_memory=True)
+    direct.create_group("club", GROUP)
+    earlier = copy.caught_up()
+    pick = listed(earlier.recommend(group="club"))[0]
+    direct.add_members("club", ["late"], new=True)
+    assert earlier.recommend(group="club").members == GROUP  # it does not know "late" yet
+    for write in (lambda: direct.choose("club", pick), lambda: direct.unchoose("club", pick)):
+        write()
+        assert_same(*(one.recommend(group="club", strategy="fair") for one in (copy, direct)))
+    direct.delete_group("club")
+    direct.create_group("other", GROUP[:1])
+    assert copy._read(lambda graph: list(graph.groups)) == ["other"]

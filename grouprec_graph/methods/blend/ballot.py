@@ -15,13 +15,15 @@ class Norms(NamedTuple):
     keys: int
     users: int
     mean: float
+    low: float
+    high: float
     midpoint: float
     span: float
 
     @classmethod
     def of(cls, summary: Summary) -> Norms:
-        scale = summary.scale
-        return cls(summary.keys, summary.users, summary.mean, scale.midpoint, scale.span)
+        scale = summary.scale.low, summary.scale.high, summary.scale.midpoint, summary.scale.span
+        return cls(summary.keys, summary.users, summary.mean, *scale)
 
 
 @compiled

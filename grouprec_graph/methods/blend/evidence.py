@@ -12,17 +12,26 @@ from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
 from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import Facts
 from grouprec_graph.methods.blend.ballot import bars
-from grouprec_graph.methods.blend.kinds import match
+from grouprec_graph.methods.blend.kinds import matches
+from grouprec_graph.methods.blend.likeness import likenesses
 from grouprec_graph.methods.blend.settings import Settings
 from grouprec_graph.methods.blend.stage import Near
-from grouprec_graph.methods.blend.taste import Asked, View, likenesses, view
+from grouprec_graph.methods.blend.taste import Asked, View, view
+from grouprec_graph.methods.shared.reasons import FEW
 
-LEAST_LIKENESS = 0.01  # below this, an own item is not worth naming
-# The columns of `Evidence.counts`.
+# Shares of the scale: a prediction above the usual that is worth a word, and an item's bias.
+NOTABLE, STRONG, ACCLAIMED = 0.04, 0.15, 0.08
+LEAST_LIKENESS, LEAST_DEVOTION = 0.01, 0.02  # below these, an own item or a kind is not named
+OBSCURE = 4.0  # times fewer raters than the members' items have
+
+# The columns of `Evidence.about`: five counts, the kind to which a member is most devoted, the
+# member for whom the item is clearly best, how it is rated (−1 to 1), and whether it is obscure.
 STRANGERS, TRUSTED_RATERS, TRUSTED_FANS, ALIKE_RATERS, ALIKE_FANS = range(5)
-# The last axis of `Evidence.cited`: the item's kind to which the member is most devoted, and the
-# rows of the two own items most like it that raised the prediction, and of one that lowered it.
-KIND, RAISED, LOWERED = 0, 1, 3
+KIND, BEST_FOR, ACCLAIM, IS_OBSCURE = range(5, 9)
+# What it is to a member, and the last axis of `Evidence.cited`: that, then the rows of the two own
+# items most like it that raised the prediction, and of one that lowered it.
+UNKNOWN, STRETCH, NEUTRAL, RIGHT, JUST_RIGHT = range(-2, 3)
+FIT, RAISED, LOWERED = 0, 1, 3
 
 
 class Links(NamedTuple):
@@ -32,13 +41,10 @@ class Links(NamedTuple):
 
 
 class Evidence(NamedTuple):
-    """Each has a row for each item."""
+    """Each has a row for each item. −1 is no kind, member or row."""
 
-    counts: Ints
-    bias: Floats  # by its raters whom nobody trusts
-    lift: Floats  # for each member: how far above their usual they would rate it
-    devotion: Floats  # for each member: to its kind
-    cited: Ints  # for each member; −1 is none
+    about: Ints
+    cited: Ints  # for each member
 
 
 @compiled
@@ -50,38 +56,46 @@ def gather(
     devotion: Floats,
     asked: Asked,
     settings: Settings,
-) -> tuple[Ints, Floats, Floats, Floats, Ints]:
+) -> tuple[Ints, Ints]:
     """The fields of `Evidence`. The trusted people's ratings are taken out of `asked`."""
-    items, counts = asked.facts, _mute_trusted(near, links, asked)
-    shape = len(items.at), len(near.own_mean)
-    lift, devoted = np.empty(shape), np.empty(shape)
-    bias, cited = np.empty(shape[0]), np.empty((shape[0], shape[1], 4), np.int64)
-    for member in range(len(near.own_mean)):
+    about, members, span = _mute_trusted(near, links, asked), len(near.own_mean), near.norms.span
+    cited = np.full((len(about), members, 4), -1)
+    lift, devoted = np.empty((len(about), members)), np.full(len(about), LEAST_DEVOTION)
+    for member in range(members):
         seen, first = view(near, rated, member, asked, settings), near.own.start[member]
-        _count_alike(near, member, seen, links.weight, counts)
-        floor, bar = bars(near.own_mean[member], near.norms)
-        rows, way = rated.at[first : near.own.stop[member]], np.empty(len(seen.surprise))
-        for at in range(len(way)):  # with likes alone, nothing has a pull
-            rating, pull = near.own.value[first + at], pulls[first + at]
-            way[at] = 1 if rating >= bar and pull >= 0 else -1 if rating < floor and pull < 0 else 0
-        for column in range(len(bias)):
-            likeness, found = likenesses(seen, column), cited[column, member]
-            bias[column] = lift[column, member] = seen.bias[column]
-            for at in range(len(way)):
-                lift[column, member] += pulls[first + at] * likeness[at]
-            devoted[column, member], found[KIND] = match(devotion[member], items, items.at[column])
-            found[RAISED] = -1
-            for place in range(RAISED, LOWERED + 1):
-                wanted, but = (-1.0, -1) if place == LOWERED else (1.0, found[RAISED])
-                found[place] = _likest(likeness, way, wanted, rated, rows, but)
-    return counts, bias, lift, devoted, cited
+        _count_alike(near, member, seen, links.weight, about)
+        likeness = likenesses(seen.asked, seen.own, seen.importance)
+        _cite(near, member, rated, pulls, likeness, cited)
+        to_kind, kind = matches(devotion[member], asked.facts)
+        for column in range(len(about)):
+            bias = above = seen.bias[column] / span
+            for at in range(len(seen.surprise)):
+                above += pulls[first + at] * likeness[column, at] / span
+            fit = (above > -NOTABLE) + (above >= NOTABLE) + (above >= STRONG) + STRETCH
+            if about[column, STRANGERS] < FEW:  # any of this would speak of one or two people
+                fit, cited[column, member] = NEUTRAL, -1
+            lift[column, member] = above
+            cited[column, member, FIT] = fit if len(seen.surprise) else UNKNOWN
+            about[column, ACCLAIM] = (bias >= 0) + (bias >= ACCLAIMED) - 1
+            if to_kind[column] > devoted[column] + TOLERANCE:
+                devoted[column], about[column, KIND] = to_kind[column], kind[column]
+    fame = 0.0
+    for row in rated.at:
+        fame += np.log(rated.raters[row]) / len(rated.at)
+    for column in range(len(about)):
+        about[column, IS_OBSCURE] = about[column, STRANGERS] * OBSCURE < np.exp(fame)
+        best, ahead = lift[column].argmax(), 0
+        for member in range(members):
+            ahead += lift[column, best] - lift[column, member] >= NOTABLE
+        about[column, BEST_FOR] = best if ahead == members - 1 else -1
+    return about, cited
 
 
 @compiled
 def _mute_trusted(near: Near, links: Links, asked: Asked) -> Ints:
-    """Returns the counts so far."""
+    """Returns `Evidence.about`, with its first counts."""
     (start, stop, item, value), (_, slot, raters, total, muted) = near.others, asked
-    counts, people = np.zeros((len(raters), 5), np.int64), 0
+    counts, people = np.zeros((len(raters), 9), np.int64), 0
     for link in range(len(start)):
         people = max(people, links.person[link] + 1)
     trusted = np.zeros(people, np.bool_)
@@ -97,7 +111,7 @@ def _mute_trusted(near: Near, links: Links, asked: Asked) -> Ints:
     for link in range(len(start)):
         muted[link] = trusted[links.person[link]]
     for at in range(len(raters)):
-        counts[at, STRANGERS] = raters[at]
+        counts[at, STRANGERS], counts[at, KIND] = raters[at], -1
     for key in near.own.item:
         if slot[key] >= 0:
             counts[slot[key], STRANGERS] -= 1
@@ -128,21 +142,24 @@ def _count_alike(near: Near, member: int, seen: View, weight: Floats, counts: In
 
 
 @compiled
-def _likest(
-    likeness: Floats, way: Floats, wanted: float, rated: Facts, rows: Ints, but: int
-) -> int:
-    """The row of the own item of the highest likeness. Ties go to the rarer, and then by id."""
-    best, found = 0.0, -1
-    for at, row in enumerate(rows):
-        if (
-            way[at] == wanted
-            and row != but
-            and likeness[at] > max(best - TOLERANCE, LEAST_LIKENESS)
-        ):
-            tied = likeness[at] < best + TOLERANCE
-            if not tied or (rated.raters[row], rated.rank[row]) < (
-                rated.raters[found],
-                rated.rank[found],
-            ):
-                best, found = likeness[at], row
-    return found
+def _cite(
+    near: Near, member: int, rated: Facts, pulls: Floats, likeness: Floats, cited: Ints
+) -> None:
+    """Fill in the member's own items of the highest likeness. Ties go to the rarer, then by id."""
+    first, ratings, rows = near.own.start[member], near.own.value, rated.at
+    (floor, bar), raters, rank = bars(near.own_mean[member], near.norms), rated.raters, rated.rank
+    for column in range(len(likeness)):
+        for place in range(RAISED, LOWERED + 1):
+            best, found, but = LEAST_LIKENESS, -1, cited[column, member, RAISED]
+            for at in range(likeness.shape[1]):
+                alike, row = likeness[column, at], rows[first + at]
+                if alike < best - TOLERANCE or row == but:
+                    continue
+                rating, pull = ratings[first + at], pulls[first + at]  # likes alone have no pull
+                fits = (
+                    rating < floor and pull < 0 if place == LOWERED else rating >= bar and pull >= 0
+                )
+                wins = found < 0 or alike > best + TOLERANCE
+                if fits and (wins or (raters[row], rank[row]) < (raters[found], rank[found])):
+                    best, found = alike, row
+            cited[column, member, place] = found

@@ -5,7 +5,7 @@ Kinds are numbered: the decades, then "before" each decade, then the tags.
 
 import numpy as np
 
-from grouprec_graph.core.arrays import Floats
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
 from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import NO_KEYS, Facts, Graph, Items
 from grouprec_graph.methods.blend.ballot import bars, vote
@@ -79,19 +79,21 @@ def _devotion(near: Near, rated: Facts, crowd: Floats, settings: Settings) -> Fl
 
 
 @compiled
-def match(devotion: Floats, facts: Facts, row: int) -> tuple[float, int]:
-    """One member's largest devotion to any kind of one item, and that kind, or −1."""
-    best, which = 0.0, -1
-    for entry in range(facts.start[row], facts.stop[row]):
-        kind = FIRST_TAG + facts.tag[entry]
-        if kind < len(devotion) and devotion[kind] > best + 1e-9:
-            best, which = devotion[kind], kind
-    if len(devotion) and not np.isnan(facts.year[row]):
-        own = decade(facts.year[row])
-        for kind in range(BEFORE + own, FIRST_TAG):
-            kind = own if kind == BEFORE + own else kind
-            if devotion[kind] > best + 1e-9:
-                best, which = devotion[kind], kind
+def matches(devotion: Floats, items: Facts) -> tuple[Floats, Ints]:
+    """For each item: one member's largest devotion to any of its kinds, and that kind, or −1."""
+    start, stop, tag, year = items.start, items.stop, items.tag, items.year
+    best, which = np.zeros(len(items.at)), np.full(len(items.at), -1)
+    for at, row in enumerate(items.at[: len(best) if len(devotion) else 0]):
+        for entry in range(start[row], stop[row]):
+            kind = FIRST_TAG + tag[entry]
+            if kind < len(devotion) and devotion[kind] > best[at] + TOLERANCE:
+                best[at], which[at] = devotion[kind], kind
+        if not np.isnan(year[row]):
+            own = decade(year[row])
+            for before in range(BEFORE + own, FIRST_TAG):
+                kind = own if before == BEFORE + own else before
+                if devotion[kind] > best[at] + TOLERANCE:
+                    best[at], which[at] = devotion[kind], kind
     return best, which
 
 

@@ -5,7 +5,7 @@
 
 v runs over the member's neighbors who rated both, and e(v,i) is their rating less their mean, over
 the span. t runs over traits: the item's bias, its fame, its era and its tags. That is a product
-F·Fᵀ of sparse features, so it is never written out: `project` applies Fᵀ, and `spread` applies F.
+F·Fᵀ of sparse features, so it stays unwritten: `project` applies Fᵀ, and `spread` applies F.
 """
 
 from typing import NamedTuple
@@ -183,3 +183,32 @@ def spread(items: Features, by_neighbor: Floats, by_trait: Floats) -> Floats:
                 total += by_trait[trait[at]] * amount[at]
         added[row] = total
     return added
+
+
+@compiled
+def likenesses(some: Features, others: Features, weights: Importance) -> Floats:
+    """Some items × the others: the likeness itself, for the few items that are explained."""
+    (ends, column, verdict), reach, (trait_ends, trait, amount) = some
+    (their_ends, their_column, their_verdict), their_reach, traits = others
+    table, of_trait = np.zeros((len(reach), len(their_reach))), weights.of_trait
+    for row in range(len(ends) - 1):
+        low, high = np.uint64(their_ends[row]), np.uint64(their_ends[row + 1])
+        for at in range(np.uint64(ends[row]), np.uint64(ends[row + 1])):
+            one, per_verdict = column[at], weights.same_verdicts * verdict[at]
+            for entry in range(low, high):
+                table[one, their_column[entry]] += (
+                    weights.same_raters + per_verdict * their_verdict[entry]
+                )
+    their_ends, their_trait, their_amount = traits
+    by_trait = np.zeros(len(of_trait))
+    for one in range(len(reach)):
+        for at in range(trait_ends[one], trait_ends[one + 1]):
+            if trait[at] < len(by_trait):
+                by_trait[trait[at]] = amount[at] * of_trait[trait[at]]
+        for other in range(len(their_reach)):
+            total = table[one, other] * reach[one] * their_reach[other]
+            for entry in range(np.uint64(their_ends[other]), np.uint64(their_ends[other + 1])):
+                total += by_trait[their_trait[entry]] * their_amount[entry]
+            table[one, other] = total
+        by_trait[:] = 0
+    return table

@@ -10,7 +10,6 @@ from grouprec_graph.core.arrays import (
     Ints,
     by_size,
     defined,
-    offsets,
     ratio,
     totals,
 )
@@ -19,13 +18,13 @@ from grouprec_graph.core.graph import APPROVAL, Facts, Items, People
 from grouprec_graph.core.registry import load
 from grouprec_graph.methods.base import Method, Standing, settled
 from grouprec_graph.methods.blend import reasons, standing, votes
-from grouprec_graph.methods.blend.ballot import cast
-from grouprec_graph.methods.blend.kinds import devotion_of, match
+from grouprec_graph.methods.blend.ballot import Norms, cast
+from grouprec_graph.methods.blend.kinds import devotion_of, matches
 from grouprec_graph.methods.blend.settings import Settings, settings_of
 from grouprec_graph.methods.blend.stage import near_of, remembered
 from grouprec_graph.methods.blend.taste import influences, taste
 from grouprec_graph.methods.blend.trend import trend_of
-from grouprec_graph.methods.blend.votes import count_votes
+from grouprec_graph.methods.blend.votes import NEED, count_votes
 from grouprec_graph.methods.blend.weights import weigh
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared.opinion import Opinion
@@ -51,23 +50,19 @@ class Blend(Method):
         self._settings = settings = settings_of(options)
         self._votes, self._popularity, worth = votes.votes_for(context, items, self.slot)
         self._usual, lift, self._pulls = taste(context, items, self.slot)
-        self._objection: Floats | float = 0.0  # of those who have seen it and think it poor
+        self._objection = np.zeros(len(items.key))  # of those who have seen it and think it poor
         if self.slot.take(own.item).max(initial=-1) >= 0:
             given = self.own_ratings()
             member = (seen := given == given).nonzero()[0]
             self._votes[seen] = self._own_votes(member, given[seen])
             lift[seen] = given[seen] - self._usual[member]
             self._objection = settings.objection * np.minimum(lift * seen, 0).sum(axis=0)
-        need, pace = (
-            context.once(count_votes).figures[:, votes.NEED],
-            remembered(trend_of, context).pace,
-        )
+        figures, pace = context.once(count_votes).figures, remembered(trend_of, context).pace
         tastes = self._usual, lift, context.once(devotion_of), items.facts
-        tables = _appeal(
-            self._votes, worth, *tastes, need, pace, self.scale.low, self.scale.high, settings
-        )
-        expected, self._liking, self.relevance = tables
-        self._expected, self._lift = expected, lift
+        norms = context.once(near_of).norms
+        tables: Floats = _appeal(self._votes, worth, *tastes, figures, pace, norms, settings)
+        self._expected = expected = tables[0]
+        self._liking, self.relevance, self._enjoyed = tables[1], tables[2], tables[3]
 
         self.correlation = virtual_user(own, self.scale, options.threshold).correlation
         if self.scale.likes_only:
@@ -89,11 +84,7 @@ class Blend(Method):
 
     @property
     def enjoyed(self) -> Floats:
-        lowest = min(self.scale.midpoint, self.context.summary.mean) - TOLERANCE
-        far_below = self._lift < -self._settings.dislike * self.scale.span
-        return np.where(
-            far_below | ((self._expected < lowest) & (self._lift < 0)), 0, self.relevance
-        )
+        return self._enjoyed
 
     @cached_property
     def shares(self) -> Floats:
@@ -102,12 +93,11 @@ class Blend(Method):
         if 0 < np.count_nonzero(self.context.counts) < len(self.members):
             worth = worth * self._restraint()[:, None]
         if self.opinion is not None:
-            if strategy.is_mean:
-                plain = weights @ self._expected / sum(weights.tolist())
-            else:  # its rating stands in for each member's own
-                plain, worth = self._usual.mean(), worth / self._liking
-            move = self._settings.verdict * (self.rating - plain) + self._objection
-            worth = worth * np.exp(np.maximum(move / self.scale.span, -30))
+            plain = self._expected
+            if not strategy.is_mean:  # its rating stands in for each member's own
+                plain, worth = np.full(plain.shape, self._usual.mean()), worth / self._liking
+            verdict = self.rating, plain, weights, self._objection
+            worth = _moved(worth, *verdict, self._settings.verdict, self.scale.span)
         if not strategy.shares:
             shares: Floats = weights[:, None] * worth
         else:
@@ -136,13 +126,8 @@ class Blend(Method):
     @cached_property
     def _heard(self) -> list[Basis]:
         """Whether any candidate of each member has a weight, or else any contact."""
-        voting = offsets(np.sign(self.context.once(weigh)).astype(np.int64))[
-            self.context.neighborhood.bounds
-        ].tolist()
-        return [
-            "ratings" if own > start else "trust" if stop > own else "popularity"
-            for start, own, stop in zip(voting[::2], voting[1::2], voting[2::2], strict=False)
-        ]
+        heard = self.context.once(count_votes).figures[:, votes.BY_TASTE :].tolist()
+        return ["ratings" if own else "trust" if trust else "popularity" for own, trust in heard]
 
     @cached_property
     def bases(self) -> list[Basis]:
@@ -185,7 +170,7 @@ class Blend(Method):
             )
             for link in ((given > 0) & np.isnan(own)[found.owner]).nonzero()[0]
         ]
-        need = context.once(count_votes).figures[:, votes.NEED]
+        need = context.once(count_votes).figures[:, NEED]
         popular = need * self.items.approval[column] / (APPROVAL * context.summary.users)
         by_time = self._votes[:, column] - popular - totals(found.owner, given, len(own))
         for at, member in enumerate(self.members):
@@ -224,27 +209,52 @@ def _appeal(
     lift: Floats,
     devotion: Floats,
     items: Facts,
-    need: Floats,
+    figures: Floats,
     pace: float,
-    low: float,
-    high: float,
+    norms: Norms,
     settings: Settings,
 ) -> Floats:
-    """Three tables of members × items: the prediction within the scale, liking and relevance.
+    """Four tables of members × items: the prediction, liking, relevance, and what is enjoyed of it.
 
     Liking fades in with a member's ratings, since without any it would only repeat popularity.
     """
-    tables, slope = np.empty((3, *lift.shape)), settings.liking / ((high - low) or 1.0)
+    tables, poor = np.empty((4, *lift.shape)), min(norms.midpoint, norms.mean) - TOLERANCE
     for member in range(len(usual)):
         most = devotion[member].max() if devotion.size else 0.0
-        power = (1 + settings.liking_by_pace * pace) * (1 - need[member])
-        for column, row in enumerate(items.at):
-            above = lift[member, column]
-            liking = (2 / (1 + np.exp(-slope * above))) ** power
-            kind = np.exp(settings.kind * (match(devotion[member], items, row)[0] - most))
-            tables[0, member, column] = min(max(usual[member] + above, low), high)
-            tables[1, member, column] = liking
-            tables[2, member, column] = (
-                worth[member, column] * voted[member, column] ** 2 * liking * kind
+        power = (1 + settings.liking_by_pace * pace) * (1 - figures[member, NEED])
+        for column, match in enumerate(matches(devotion[member], items)[0]):
+            above = lift[member, column] / norms.span
+            expected = min(max(usual[member] + lift[member, column], norms.low), norms.high)
+            liking = (2 / (1 + np.exp(-settings.liking * above))) ** power
+            kind = np.exp(settings.kind * (match - most)) if match != most else 1.0
+            relevance = worth[member, column] * voted[member, column] ** 2 * liking * kind
+            disliked = above < -settings.dislike or (above < 0 and expected < poor)
+            tables[0, member, column], tables[1, member, column] = expected, liking
+            tables[2, member, column], tables[3, member, column] = (
+                relevance,
+                relevance * (not disliked),
             )
     return tables
+
+
+@compiled
+def _moved(
+    worth: Floats,
+    rating: Floats,
+    plain: Floats,
+    weights: Floats,
+    objection: Floats,
+    verdict: float,
+    span: float,
+) -> Floats:
+    """The worth, scaled by how far the group's rating is from the mean of the `plain` ones."""
+    moved = np.empty(worth.shape)
+    for column in range(len(rating)):
+        total = weighted = 0.0
+        for row in range(len(weights)):
+            total, weighted = total + weights[row], weighted + weights[row] * plain[row, column]
+        move = verdict * (rating[column] - weighted / total) + objection[column]
+        factor = np.exp(max(move / span, -30))
+        for row in range(len(weights)):
+            moved[row, column] = worth[row, column] * factor
+    return moved

@@ -16,6 +16,7 @@ from grouprec_graph.methods.blend.likeness import (
     Importance,
     features,
     importance,
+    likenesses,
     project,
     spread,
     verdicts,
@@ -76,7 +77,10 @@ def influences(
     )
     for member in members:
         seen = view(near, found.rated, member, asked, settings_of(context.options))
-        moves = pulls[near.own.start[member] : near.own.stop[member]] * likenesses(seen, 0)
+        moves = (
+            pulls[near.own.start[member] : near.own.stop[member]]
+            * likenesses(seen.asked, seen.own, seen.importance)[0]
+        )
         rows = zip(
             *(part.tolist() for part in (*found.members.ratings(member), moves)), strict=True
         )
@@ -169,12 +173,3 @@ def _solve(seen: View, settings: Settings) -> Floats:
             pull[at], left[at] = pull[at] + stride * way[at], left[at] - stride * effect[at]
             ways[step, at], effects[step, at] = unit * way[at], unit * effect[at]
     return pull
-
-
-@compiled
-def likenesses(seen: View, column: int) -> Floats:
-    """Between one asked item and each of the member's own."""
-    alone = np.zeros(len(seen.bias))
-    alone[column] = 1
-    by_neighbor, by_trait = project(seen.asked, alone, seen.importance)
-    return spread(seen.own, by_neighbor, by_trait)

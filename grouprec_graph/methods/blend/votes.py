@@ -22,6 +22,7 @@ NEED = 2  # for more than their own ratings
 ODDS = 3  # of the trend against fame, less for someone devoted to a kind
 RESCALE = 4  # keeps the length as it is once the trend has lifted the votes
 FOLLOW = 5  # the votes that the trend casts for them in all
+BY_TASTE, BY_TRUST = 6, 7  # the summed weights of their candidates, and of their contacts
 
 
 class Votes(NamedTuple):
@@ -68,7 +69,7 @@ def _count(
     for row in range(len(start)):
         room += (stop[row] - start[row]) * (weight[row] > 0)
     room, half = min(room, norms.keys * members) + 1, settings.half_vote
-    voted, votes, figures = np.empty(room, np.uint32), np.empty(room), np.empty((members, 6))
+    voted, votes, figures = np.empty(room, np.uint32), np.empty(room), np.zeros((members, 8))
     ends, total, count = np.zeros(members + 1, np.int64), np.zeros(norms.keys), np.uint64(0)
     for member in range(members):
         rated = own.item[own.start[member] : own.stop[member]]
@@ -76,6 +77,7 @@ def _count(
             total[key] = 1  # so that it never looks new
         for row in range(bounds[2 * member], bounds[2 * member + 2]):
             if weight[row] > 0:
+                figures[member, BY_TASTE + (row >= bounds[2 * member + 1])] += weight[row]
                 floor, bar = bars(mean[row], norms)
                 for entry in range(np.uint64(start[row]), np.uint64(stop[row])):
                     key, cast = item[entry], weight[row] * vote(value[entry], floor, bar, half)

@@ -3,13 +3,13 @@
 Steps 2 to 7 of GRITrust (Fang et al., 2018; reconstructed), which `blend` shares.
 """
 
-import math
 from functools import cached_property
 
 import numpy as np
 
-from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints, distinct, ratio, totals
-from grouprec_graph.core.graph import Items
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints, distinct, ratio
+from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.graph import Items, Rows
 from grouprec_graph.core.options import Options
 from grouprec_graph.core.registry import load
 from grouprec_graph.methods.context import Context
@@ -24,10 +24,11 @@ class Trusted:
 
     def __init__(self, context: Context, slot: Ints, columns: int) -> None:
         self._context, near = context, context.neighborhood
-        links = near.trusts.nonzero()[0]
-        room, shape = np.full(columns, len(links)), (len(context.members), columns)
-        self.link, self.column, self.value = entries(links, near.others.rows, slot, room)
-        self._cell, self._shape = near.owner[self.link] * columns + self.column, shape
+        self._shape = len(context.members), columns
+        found = _trusted(near.trusts, near.bounds, near.others.rows, slot, columns)
+        self.link, self.column, self.value = found[:3]
+        # Members × items: the summed trust in those who rated the item, and Σ trust · rating.
+        self.total_trust, self.total_rating = found[3][0], found[3][1]
 
     @cached_property
     def people(self) -> Ints:
@@ -35,20 +36,6 @@ class Trusted:
         others, columns = self._context.neighborhood.others, self._shape[1]
         pairs = distinct(others.key[self.link] * columns + self.column)
         return np.bincount(pairs % max(columns, 1), minlength=columns)
-
-    def _summed(self, values: Floats | float) -> Floats:
-        weighted = self._context.neighborhood.trusts[self.link] * values
-        return totals(self._cell, weighted, math.prod(self._shape)).reshape(self._shape)
-
-    @cached_property
-    def total_trust(self) -> Floats:
-        """Members × items: the summed trust in those who rated the item."""
-        return self._summed(1.0)
-
-    def means(self, caution: float, prior: Floats) -> Floats:
-        """Members × items: their mean rating or NaN, drawn to `prior` as if by `caution` trust."""
-        summed = self._summed(self.value) + (caution * prior if caution else 0)
-        return summed / np.where(self.total_trust, self.total_trust + caution, np.nan)
 
     def of(self, column: int) -> list[TrustedRating]:
         context = self._context
@@ -101,12 +88,49 @@ class Opinion:
         self.outside, self.outside_say = self.core + np.nan, np.zeros(self.say.shape)
         self.pull, self.rating = np.zeros(len(items.key)), self.core  # pull is λ as applied
         if len(self.trusted.link):
-            heard = self.trusted.means(caution, predictions)
+            heard = _heard(trusted.total_trust, trusted.total_rating, predictions, caution)
             self.outside, self.outside_say = combine(strategy, heard, weights)
-            alone, none = np.isnan(self.core), np.isnan(self.outside)
-            self.pull = np.where(none, 0, np.where(alone, 1, self.balance))
-            mixed = self.core + self.pull * (self.outside - self.core)
-            self.rating = np.where(none, self.core, np.where(alone, self.outside, mixed))
+            self.pull, self.rating = _mix(self.core, self.outside, self.balance)
+
+
+@compiled
+def _trusted(
+    trusts: Floats, bounds: Ints, others: Rows, slot: Ints, columns: int
+) -> tuple[Ints, Ints, Floats, Floats]:
+    links = trusts.nonzero()[0]
+    link, column, value = entries(links, others, slot, np.full(columns, len(links)))
+    sums, member = np.zeros((2, len(bounds) // 2, columns)), 0
+    for at in range(len(link)):
+        while link[at] >= bounds[2 * member + 2]:
+            member += 1
+        sums[0, member, column[at]] += trusts[link[at]]
+        sums[1, member, column[at]] += trusts[link[at]] * value[at]
+    return link, column, value, sums
+
+
+@compiled
+def _heard(trust: Floats, rating: Floats, predictions: Floats, caution: float) -> Floats:
+    """Members × items: the mean rating of those whom the member trusts, or NaN."""
+    heard = np.full(trust.shape, np.nan)
+    for cell in np.ndindex(trust.shape):
+        if trust[cell]:
+            prior = caution * predictions[cell] if caution else 0.0
+            heard[cell] = (rating[cell] + prior) / (trust[cell] + caution)
+    return heard
+
+
+@compiled
+def _mix(core: Floats, outside: Floats, balance: Floats) -> tuple[Floats, Floats]:
+    pull, rating = np.zeros(len(core)), core.copy()
+    for column in range(len(core)):
+        if np.isnan(outside[column]):
+            continue
+        if np.isnan(core[column]):
+            pull[column], rating[column] = 1, outside[column]
+        else:
+            pull[column] = balance[column]
+            rating[column] += balance[column] * (outside[column] - core[column])
+    return pull, rating
 
 
 def _balance(rule: str, predictions: Floats, context: Context, items: Items) -> Floats:

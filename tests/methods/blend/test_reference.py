@@ -19,7 +19,7 @@ from grouprec_graph.store.memory import MemoryGraph
 from tests.methods.blend.worlds import world
 
 WORLDS = {
-    "large": {"users": 700, "items": 700, "each": 40, "like_minded": 0.5},
+    "large": {"users": 700, "items": 700, "each": 40, "like_minded": 0.3},
     "small": {"users": 60, "items": 200, "seed": 1, "each": 12, "like_minded": 1},
     "idle trust": {"users": 300, "items": 120, "seed": 2},
 }
