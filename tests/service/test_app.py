@@ -13,6 +13,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from grouprec_graph import Recommender
+from grouprec_graph.core.registry import METHODS
 from grouprec_graph.readers import read_movielens
 from tests.service.browser import DESKTOP, PHONE, SETTING, chromium, find_chromium, link
 from tests.service.support import PAIR, TOKEN, serving
@@ -171,11 +172,11 @@ def test_the_hosts_evening_survives_a_reload_and_a_change_behind_its_back(host, 
     button(page, "cleo").click()
     page.get_by_text("Add a guest").click()
     enter(page, "Guest's name", "eli")
-    expect(button(page, "Remove guest eli")).to_be_visible()
+    expect(button(page, "Remove eli (guest)")).to_be_visible()
     button(page, "Filters").click()
     page.get_by_label("Take turns").check()
     methods = page.get_by_label("How to recommend").locator("option")
-    expect(methods).to_have_count(6)
+    expect(methods).to_have_count(len(METHODS) - 2)
     expect(methods.filter(has_text="reviews")).to_have_count(0)
     check(page)
     page.keyboard.press("Escape")
@@ -203,7 +204,7 @@ def test_the_hosts_evening_survives_a_reload_and_a_change_behind_its_back(host, 
     expect(page.locator(".picked")).to_be_visible()
     assert sorted(live.group("friday").history[0].served) == ["ana", "cleo", "dev", "eli"]
     button(page, "Undo").click()
-    expect(button(page, "Remove guest eli")).to_be_visible()
+    expect(button(page, "Remove eli (guest)")).to_be_visible()
     assert live.group("friday").history == []
 
 
@@ -367,6 +368,24 @@ def test_files_offer_no_writes_and_a_failure_hides_the_old_list(visit, on_files,
     for method in ("ngr", "gritrust", "popular"):
         page.get_by_label("How to recommend").select_option(method)
         expect_list(page, library.recommend(PAIR, method=method))
+
+
+def test_why_not_gives_the_true_place_and_no_shares_of_nothing(visit, on_files, library):
+    later = library.recommend(PAIR, 12).items[-1]
+    page = visit(link(on_files))
+    page.goto(f"{on_files.base_url}#/tonight?with=ana&with=ben&why={later.item}")
+    expect(page.locator(".lead")).to_contain_text(f"ranks {later.rank}, and the list ends at 10")
+    expect(page.locator(".graph svg")).to_be_visible()
+    page.get_by_text("More like this").click()
+    related = [name_of(one) for one in library.similar(later.item, 5).items]
+    expect(page.locator("dialog .rows .name")).to_have_text(related)
+
+    faint = library.explain_item(later.item, PAIR).to_dict() | {"score": 4e-16}
+    faint["terms"] = [faint["terms"][0] | {"contribution": 4e-16}]
+    page.route("**/v1/explain/item", lambda route: route.fulfill(json=faint))
+    page.reload()
+    expect(page.locator(".lead")).to_be_visible()
+    expect(page.locator(".graph")).to_have_count(0)
 
 
 def test_a_crowded_graph_fits_a_phone_and_adds_up(visit):

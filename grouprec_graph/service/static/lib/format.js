@@ -66,4 +66,5 @@ export const METHODS = {
   gritrust: "Each person, then whom they trust",
   "ngr-trust": "The group as one, then whom it trusts",
   popular: "What most people like",
+  trending: "What is catching on",
 };

@@ -35,6 +35,7 @@ function box(node, column, detail, attributes) {
     svg("title", {}, attributes["aria-label"]),
     svg("rect", { x: column.x, y: node.y - BOX / 2, width: column.width, height: BOX, rx: 9 }),
     svg("text", { x, y: node.y + (detail ? -2 : 4.5), class: "name" }, fit(node.label, room, 13)),
+    " ",
     detail && svg("text", { x, y: node.y + 12, class: "detail" }, fit(detail, room + 6, 11)));
 }
 
@@ -103,7 +104,7 @@ function Picture({ why, width, openPerson }) {
     }
     return box(node, middle, detail, {
       ...shared, role: "button", tabindex: 0, "aria-haspopup": "dialog",
-      "aria-label": `${node.label}, ${node.kind === "trust" ? "by trust" : "by similar taste"}: ${detail}`,
+      "aria-label": `${node.label} ${detail}, ${node.kind === "trust" ? "by trust" : "by similar taste"}`,
       onFocus: light(node), onBlur: light(null), onClick: () => openPerson(node.user),
       onKeyDown(event) {
         if (event.key !== "Enter" && event.key !== " ") return;

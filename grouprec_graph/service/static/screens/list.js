@@ -34,14 +34,14 @@ export function List({ who, evening, version }) {
           <a class="button primary" href=${href("me", { tab: "start" })}>Get started</a></div>`}
         ${host && best > 0 && html`<p class="quiet">Support sets the order: how strongly each title is backed for these people, beside the strongest.</p>`}
         <ol id="list" aria-busy=${Boolean(answer.busy)}>${items.map((item) => html`
-          <li key=${item.item} class="film" style=${{ "--hue": hue(item.tags?.[0] ?? item.item) }}>
+          <li key=${item.item} class="film" style=${{ "--hue": hue(item.tags[0] ?? item.item) }}>
             <span class="stub" aria-hidden="true">${item.rank}</span>
             <div class="about">
               <div class="top"><h3><${Title} item=${item} /></h3>
                 <a href=${amended({ why: item.item })} aria-label="Why ${nameOf(item)}?">Why?</a></div>
-              ${item.tags?.length > 0 && html`<p class="tags">${item.tags.slice(0, MOST_TAGS).join(" · ")}</p>`}
+              ${item.tags.length > 0 && html`<p class="tags">${item.tags.slice(0, MOST_TAGS).join(" · ")}</p>`}
               <p class="reason">${item.reason}</p>
-              ${Object.hasOwn(item.personal ?? {}, user) && html`<p class="personal"><b>Just for you</b> ${item.personal[user]}</p>`}
+              ${user && Object.hasOwn(item.personal, user) && html`<p class="personal"><b>Just for you</b> ${item.personal[user]}</p>`}
               ${best > 0 && item.score >= 0 && html`<p class="support"><${Bar} share=${item.score / best} />${percent(item.score / best)} support</p>`}
               <${Voters} votes=${evening?.votes.find((one) => one.item === item.item)} />
               <div class="actions">

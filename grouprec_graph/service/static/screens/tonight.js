@@ -103,8 +103,8 @@ function Presence({ tonight: { group, members, guests, present, turn } }) {
         <${Button} class="chip person" aria-pressed=${present.includes(one)} onClick=${() => attend(one, !present.includes(one))}>
           <${Avatar} user=${one} />${one}${!present.includes(one) && html`<small aria-hidden="true">away</small>`}<//></li>`)}
       ${guests.map((one) => html`<li key=${one}>
-        <${Button} class="chip person" aria-label="Remove guest ${one}" disabled=${!host} onClick=${() => dismiss(one)}>
-          <${Avatar} user=${one} />${one}<small>guest</small>${host && html`<${Icon} name="no" />`}<//></li>`)}
+        <${Button} class="chip person" aria-label="Remove ${one} (guest)" disabled=${!host} onClick=${() => dismiss(one)}>
+          <${Avatar} user=${one} />${one} <small>(guest)</small>${host && html`<${Icon} name="no" />`}<//></li>`)}
     </ul>
     <p class="quiet">Tap a name to mark them away, or back.</p>
     ${turn && html`<p class="turn">It's <b>${turn === user ? "your" : `${turn}'s`}</b> turn.${" "}

@@ -1,7 +1,8 @@
 // Why an item is or is not listed: reasons for a member, and every figure for the host.
 
-import { post } from "../lib/api.js";
+import { get, post } from "../lib/api.js";
 import { KINDS, capital, count, nameOf, number, percent, plain, rating, signed, sum, titleOf, whole } from "../lib/format.js";
+import { amended } from "../lib/route.js";
 import { useAnswer, useSession } from "../lib/state.js";
 import { html, useState } from "../lib/view.js";
 import { Button, Figures, Loaded, PersonRow, Table, Title } from "../parts/controls.js";
@@ -26,18 +27,28 @@ export function Why({ item, question, listed, actions, onClose }) {
     title=${title ? html`<${Title} item=${title} />` : "One moment"}>
     <${Loaded} answer=${answer}>${(why) => html`
       <p class="lead">${why.status === "listed" ? why.reason : plain(why.verdict)}</p>
-      ${Object.hasOwn(listed?.personal ?? {}, user) && html`<p class="personal"><b>Just for you</b> ${listed.personal[user]}</p>`}
+      ${user && listed && Object.hasOwn(listed.personal, user) && html`<p class="personal"><b>Just for you</b> ${listed.personal[user]}</p>`}
       <p class="quiet">${why.status === "listed" && why.verdict} ${["listed", "outranked"].includes(why.status) && why.decided}</p>
       <div class="actions">${actions(why)}</div>
       ${host ? html`<${Workings} why=${why} openPerson=${setPerson} />` : html`<${Reasons} views=${why.views} />`}
+      <${Similar} item=${why.item} />
       ${user && why.status !== "vetoed" && html`<${Button} class="link" onClick=${veto}>Never suggest this to me<//>`}`}<//>
   <//>
   ${person !== null && html`<${Neighbor} question=${{ ...question, item, neighbor: person }} why=${data} onClose=${() => setPerson(null)} />`}`;
 }
 
+function Similar({ item }) {
+  const [open, setOpen] = useState(false), answer = useAnswer(open ? item : null, () => get("similar", { item, n: 5 }));
+  return html`<details onToggle=${({ target }) => setOpen(target.open)}><summary>More like this</summary>
+    ${open && html`<${Loaded} answer=${answer}>${({ items }) => !items.length ? html`<p class="quiet">Nothing is known to be like it.</p>` : html`
+      <ul class="rows">${items.map((one) => html`<li><span class="grow">
+        <a href=${amended({ why: one.item })}><${Title} item=${one} /></a><small>${one.reason}</small></span></li>`)}</ul>`}<//>`}
+  </details>`;
+}
+
 /** Only the reader's own view names any rating. */
 function Reasons({ views }) {
-  const own = views.flatMap(({ because }) => because ?? []);
+  const own = views.flatMap(({ because }) => because);
   const side = (title, raised) => {
     const some = own.filter((one) => one.raised === raised).slice(0, MOST_OWN);
     return some.length > 0 && html`<div><h3>${title}</h3><ul class="rows">${some.map((one) => html`<li>
@@ -81,7 +92,7 @@ function Workings({ why, openPerson }) {
         "Say": (view) => percent(view.say),
         "Adds": (view) => number(view.contribution),
       })}
-      ${section("Own ratings that moved the guess", why.views.flatMap(({ user, because = [] }) => because.map((one) => ({ ...one, user }))), {
+      ${section("Own ratings that moved the guess", why.views.flatMap(({ user, because }) => because.map((one) => ({ ...one, user }))), {
         "Member": (row) => row.user,
         "Title": titleOf,
         "Rated": (row) => number(row.rating),
