@@ -1,7 +1,7 @@
 """How well a person gets started: the quiz, the matching of titles, and counts."""
 
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -11,8 +11,10 @@ from benchmarks.common import SHARED, database, header, row, seconds
 from grouprec_graph import Recommender
 from grouprec_graph.api.linking import Finder
 from grouprec_graph.core.matching import Entry, names_in, year_in
+from grouprec_graph.ranking.quiz import questions
 from grouprec_graph.readers import read_files, read_frames, read_movielens
 from grouprec_graph.readers.histories import Work
+from grouprec_graph.store.memory import MemoryGraph
 
 MOVIELENS, TWEETS = SHARED / "data/ml-latest-small", SHARED / "data/movietweetings"
 DISCOUNT = 1 / np.log2(np.arange(2, 12))
@@ -44,31 +46,47 @@ def quiz(seed: int = 1) -> None:
     """
     ratings, chance = _ratings(), np.random.default_rng(seed)
     films = pd.read_csv(MOVIELENS / "movies.csv", dtype=str)
-    scores: dict[str, list[list[float]]] = {"The most rated": [], "The quiz": []}
+    scores: dict[str, list[list[float]]] = defaultdict(list)
     for fold in range(FOLDS):
         is_new = ratings.user.astype(int) % FOLDS == fold
-        groups = pd.DataFrame({"group": ["new"], "user": ["newcomer"]})
-        crowd = Recommender.from_frames(ratings[~is_new], None, films, groups)
+        crowd = Recommender.from_frames(ratings[~is_new], None, films)
+        graph = MemoryGraph.of(read_frames(ratings[~is_new], None, films))
         popular = list(ratings[~is_new].item.value_counts().index[:QUESTIONS])
-        asked = popular, [one.item for one in crowd.quiz("newcomer", QUESTIONS).items]
+        at_once = [one.item for one in questions(graph, QUESTIONS, [], [])]
         for _, own in ratings[is_new].groupby("user"):
             given = dict(zip(own.item, own.rating, strict=True))
             known = {item for item in given if chance.random() >= HELD_OUT}
             liked = {item for item in given if given[item] >= LIKED}
-            for rows, items in zip(scores.values(), asked, strict=True):
+            asked = {
+                "The most rated": (popular, popular),
+                "The quiz, all at once": (at_once, at_once),
+                "The quiz, one by one": (_one_by_one(graph, known), _one_by_one(graph, set(given))),
+            }
+            for name, both in asked.items():
                 some, every = (
-                    {item: given[item] for item in items if item in pool} for pool in (known, given)
+                    {item: given[item] for item in items if item in pool}
+                    for items, pool in zip(both, (known, given), strict=True)
                 )
                 held_out = crowd.recommend(guest_ratings={"guest": some}, exclude=sorted(known))
                 whole = crowd.recommend(guest_ratings={"guest": every})
-                rows.append(
+                scores[name].append(
                     [len(every), _ndcg(held_out, liked - known), _ndcg(whole, liked - set(every))]
                 )
-    header("Questions", "Answered", "nDCG@10, held out", "nDCG@10, all")
+    header("Questions", "Answered", "nDCG@10, held out", "Gain", "nDCG@10, all", "Gain")
+    baseline = np.array(scores["The most rated"]).T
     for name, rows in scores.items():
-        row(name, *np.nanmean(rows, axis=0).tolist())
-    theirs, ours = (np.array(rows).T for rows in scores.values())
-    row("Difference", "", *(_gain(ours[at], theirs[at]) for at in (1, 2)))
+        ours, means = np.array(rows).T, np.nanmean(rows, axis=0).tolist()
+        held_out, whole = ((means[at], _gain(ours[at], baseline[at])) for at in (1, 2))
+        row(name, means[0], *held_out, *whole)
+
+
+def _one_by_one(graph: MemoryGraph, knows: set[str]) -> list[str]:
+    """The items that someone can rate, of those that the quiz asks as it does at a terminal."""
+    known, skip = [], []
+    for _ in range(QUESTIONS):
+        [one] = questions(graph, 1, known, skip)
+        (known if one.item in knows else skip).append(one.item)
+    return known
 
 
 def _tweeted() -> list[tuple[str, Work]]:

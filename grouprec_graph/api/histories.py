@@ -83,8 +83,8 @@ class Histories(Writer):
 
         options.whole("`n=`", n, 1, limits.QUIZ_LENGTH)
         unknown, history = options.names("skip", skip), self.ratings(user)
-        seen = [one.item for one in history.seen]
-        items = self._read(lambda graph: questions(graph, history.user, n, seen, unknown))
+        known = [one.item for one in (*history.items, *history.seen)]
+        items = self._read(lambda graph: questions(graph, n, known, unknown))
         return Quiz(history.user, items)
 
 

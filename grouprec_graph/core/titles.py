@@ -5,11 +5,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from grouprec_graph.core.arrays import years
 from grouprec_graph.core.errors import InputError, NotFoundError, not_found, quoted
 from grouprec_graph.core.graph import NO_KEYS, Graph, Items
-from grouprec_graph.core.matching import Entry, Matcher, essentials, fold, gist, names_in, year_in
-
-__all__ = ["entry", "fold", "reads_as_title", "resolve", "search", "several", "year_in"]
+from grouprec_graph.core.matching import Entry, Matcher, essentials, fold, gist, names_in
 
 SIMILAR = 70  # RapidFuzz's similarity, out of 100, from which a title is worth suggesting
 _DATED = re.compile(r"(.*\S) +([12][0-9]{3})")
@@ -66,7 +65,8 @@ def _choices(entries: Sequence[Entry]) -> str:
 
 
 def _entries(found: Items, columns: Sequence[int]) -> list[Entry]:
-    return [entry(found.id[at], found.title[at]) for at in columns]
+    known = years(found.year)
+    return [entry(found.id[at], found.title[at], known[at]) for at in columns]
 
 
 def _named(graph: Graph, text: str) -> tuple[Items, list[int]]:

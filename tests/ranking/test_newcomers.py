@@ -51,8 +51,17 @@ def test_a_guest_s_slips_are_errors(club, guests, error, message):
         club.recommend(guest_ratings=guests)
 
 
-def test_the_quiz_asks_of_each_camp_before_it_repeats_one(club):
-    assert {item[0] for item in listed(club.quiz("new", 2))} == {"h", "r"}
+def test_the_quiz_follows_what_is_known(club):
+    assert listed(club.quiz("one", 1))[0].startswith("h")
+    assert listed(club.quiz("x1", 1, skip=["h0", "h1"]))[0].startswith("r")
+
+
+def test_the_quiz_prefers_what_divides_people():
+    rows = [(user, "agreed", 4) for user in range(8)] + [
+        (user, "split", 1 + user % 2 * 4) for user in range(8)
+    ]
+    frame = pd.DataFrame([*rows, ("new", "other", 3)], columns=["user", "item", "rating"])
+    assert listed(Recommender.from_frames(frame).quiz("new")) == ["split", "agreed"]
 
 
 def test_the_quiz_leaves_out_what_is_rated_seen_or_unknown(club):

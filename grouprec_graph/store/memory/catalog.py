@@ -28,8 +28,8 @@ from grouprec_graph.core.graph import (
     Items,
     distinct_tags,
 )
+from grouprec_graph.core.matching import fold, year_in
 from grouprec_graph.core.series import part_of
-from grouprec_graph.core.titles import fold, year_in
 from grouprec_graph.store.memory.ragged import Ragged
 
 

@@ -13,10 +13,10 @@ from numpy.typing import NDArray
 
 from grouprec_graph.core.arrays import Floats, Ints, offsets, totals
 from grouprec_graph.core.graph import approval
+from grouprec_graph.core.matching import fold, year_in
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.series import part_of
 from grouprec_graph.core.tables import NO_MINUTE
-from grouprec_graph.core.titles import fold, year_in
 from grouprec_graph.store.neo4j import profiles
 
 type Properties = dict[str, Any]
