@@ -1,4 +1,7 @@
-"""The lists' quality by yardstick.py, on seeds that the defaults were not tuned on (0 to 2)."""
+"""The lists' quality by `evaluate`, on seeds that the defaults were not tuned on (0 to 2).
+
+The splits and the peers' figures are yardstick.py's, which scores as `evaluate` does.
+"""
 
 import csv
 import json
@@ -14,15 +17,16 @@ from unittest.mock import patch
 
 import numpy as np
 
-from benchmarks.common import COMMAND, SHARED, WORK, header, row
+from benchmarks.common import SHARED, WORK, header, row
+from benchmarks.readings.blend import STAND_INS
 from grouprec_graph import Recommender
-from grouprec_graph.methods.shared.virtual_user import VirtualUser
 
 DATASETS = ("filmtrust", "camra", "movielens", "beauty", "ciao")
 DENSE = DATASETS[:3]
 SEEDS = (3, 4, 5)
 # The peers take minutes on each split, so a folder can be named to keep splits and their results.
 SPLITS = Path(os.environ.get("GROUPREC_GRAPH_SPLITS", WORK))
+FIGURES = {"ndcg": "nDCG", "ndcg_min": "least served", "disliked": "disliked"}
 Scores = dict[str, float]
 
 
@@ -51,15 +55,12 @@ def _files(folder: Path) -> dict[str, Path]:
     return {role: folder / name for role, name in files.items() if (folder / name).exists()}
 
 
-def _score(folder: Path, lists: str) -> Scores:
-    (WORK / "lists.csv").write_text(lists)
-    return dict(json.loads(_yardstick("score", folder, WORK / "lists.csv")))
-
-
-def _ours(folder: Path, *options: str) -> Scores:
-    data = [f"--{role}={path}" for role, path in _files(folder).items()]
-    line = [COMMAND, "recommend", *data, "--format", "csv", *options]
-    return _score(folder, subprocess.run(line, capture_output=True, text=True, check=True).stdout)
+def _ours(folder: Path, **options: object) -> Scores:
+    held = {"test": folder / "liked.csv", "disliked": folder / "disliked.csv"}
+    recommender = Recommender.from_files(**_files(folder))  # type: ignore[arg-type]
+    found = recommender.evaluate(methods=["blend"], group_kind="own", **held, **options)
+    ours, _popular = found.experiments["lists"].rows.values()
+    return {name: ours[column].value for name, column in FIGURES.items()}
 
 
 def _spread(values: list[float]) -> str:
@@ -89,7 +90,7 @@ def lists() -> None:
                 [ours["ndcg"], *(ours[by] / best[by] for by in ("ndcg", "disliked"))]
             )
             if name in fair:
-                even, least = _ours(folder, "--strategy", "fair"), max(p["ndcg_min"] for p in peers)
+                even, least = _ours(folder, strategies=["fair"]), max(p["ndcg_min"] for p in peers)
                 fair[name].append([even["ndcg_min"] / least, even["ndcg"] / ours["ndcg"]])
     _ratios(("nDCG@10", "nDCG / best peer's", "Disliked share / that peer's"), default)
     print()
@@ -123,18 +124,20 @@ def newcomers() -> None:
     row("FilmTrust, five seeds", _spread(filmtrust))
 
 
-def _everyone_agrees(members, *_):  # type: ignore[no-untyped-def]
-    return VirtualUser(members.item, members.value, np.nan, members.counts + 1.0)
+def _equal_weights(near, *_):  # type: ignore[no-untyped-def]
+    """The same weight for each candidate, and none for a trust contact."""
+    bounds = near.bounds
+    return np.tile([0.002, 0], len(bounds) // 2).repeat(np.diff(bounds))
 
 
-WITHOUT = {
-    "the joint fit (equal weights)": {"poll.fit": lambda *given: np.full(len(given[7]), 0.002)},
-    "evening out members": {"poll.VOICE_COUNT": 0.0, "poll.VOICE_LOUDNESS": 0.0},
-    "the discount for fame": {"poll.FAME": 0.0},
-    "predicted ratings": {"blend.LIKING": 0.0},
-    "correlation weights": {"blend.virtual_user": _everyone_agrees},
-    "disagreement and λ": {"opinion._balance": lambda _, ratings, *__: 0 * ratings[0]},
-    "votes from trust": {"poll.ESTABLISHED": 0},
+WITHOUT = {  # a setting of blend's and its value, or a function and what stands in for it
+    "the joint fit (equal weights)": {"grouprec_graph.methods.blend.weights._fit": _equal_weights},
+    "evening out members": {"by_history": 0, "by_loudness": 0},
+    "the discount for fame": {"by_fame": 0},
+    "predicted ratings": {"liking": 0},
+    "correlation weights": dict([STAND_INS["correlation"]]),
+    "disagreement and λ": dict([STAND_INS["λ"]]),
+    "votes from trust": {"established": 0},
 }
 
 
@@ -142,14 +145,11 @@ def parts() -> None:
     """What the default loses without each of its parts, on one seed."""
 
     def run(folder: Path, changes: dict[str, object]) -> Scores:
-        recommender = Recommender.from_files(**_files(folder))  # type: ignore[arg-type]
-        asked = {group.name: group.members for group in recommender.groups()}
+        sweep = {name: [value] for name, value in changes.items() if not callable(value)}
         with ExitStack() as stack:
-            for name, value in changes.items():
-                stack.enter_context(patch(f"grouprec_graph.methods.{name}", value))
-            answers = list(recommender.recommend_groups(asked, workers=1))
-        lines = (f"{a.group},{one.rank},{one.item}\n" for a in answers for one in a.items)
-        return _score(folder, "group,rank,item\n" + "".join(lines))
+            for name in changes.keys() - sweep:
+                stack.enter_context(patch(name, changes[name]))
+            return _ours(folder, sweep=sweep, workers=1)
 
     folders = [_split(name, SEEDS[0]) for name in DATASETS]
     whole = [run(folder, {}) for folder in folders]

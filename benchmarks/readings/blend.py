@@ -10,7 +10,7 @@ from grouprec_graph.evaluation import EvaluationOptions, evaluate
 from grouprec_graph.methods.shared.virtual_user import VirtualUser
 
 FEW, GROUPS = 10, 500
-WITHOUT = {
+STAND_INS = {
     "correlation": (
         "grouprec_graph.methods.blend.method.virtual_user",
         lambda who, *_: VirtualUser(who.item, who.value, np.nan, who.counts + 1.0),
@@ -32,13 +32,13 @@ def _needy(data):
 
 
 def main() -> None:
-    changes = (f"{cell[2]} without {part}" for part in WITHOUT for cell in FIGURES)
+    changes = (f"{cell[2]} without {part}" for part in STAND_INS for cell in FIGURES)
     header("Groups", *changes, "nDCG with both 5 times as strong")
     for kind in ("random", "divergent", "own"):
         data = _needy(tables("filmtrust")) if kind == "own" else tables("filmtrust")
         options = EvaluationOptions(methods=["blend"], group_kind=kind, count=GROUPS, workers=1)
         whole, moves = evaluate(data, options), []
-        for target, stand_in in WITHOUT.values():
+        for target, stand_in in STAND_INS.values():
             with patch(target, stand_in):
                 found = evaluate(data, options)
             moves += [found.figure(*one).value / whole.figure(*one).value for one in FIGURES]

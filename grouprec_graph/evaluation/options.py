@@ -112,7 +112,7 @@ class EvaluationOptions(RunOptions):
         self._check_split()
         for name in self.sweep.keys() & self._given(OPTIONS):
             raise InputError(f"`{name}=` is swept, so it cannot be given too.")
-        for label in self.lists.keys() & self.contenders(["blend", "ngr", "gritrust"]):
+        for label in self.lists.keys() & {*METHODS, *self.contenders(["blend", "ngr", "gritrust"])}:
             raise InputError(f"The lists {quoted(label)} have the name of a method. Rename them.")
 
     def _given(self, names: Sequence[str]) -> dict[str, Any]:
