@@ -64,10 +64,13 @@ def test_the_demo_on_the_private_server(command, private_server, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("during", ["load/users", "load/ratings"])
-def test_ctrl_c(run, club, name, cypher, during):
+@pytest.mark.parametrize(
+    ("size", "during"),
+    [(60_000, "write/ratings"), (120_000, "load/users"), (120_000, "load/ratings")],
+)
+def test_ctrl_c(run, club, name, cypher, size, during):
     """The load cannot run ahead, because it has more to print than the pipe holds."""
-    rows = (f"u{at % 9000},i{at % 101},{1 + at % 5}\n" for at in range(60_000))
+    rows = (f"u{at % 9000},i{at % 101},{1 + at % 5}\n" for at in range(size))
     Path("big.csv").write_text("user,item,rating\n" + "".join(rows))
     line = f"load files --ratings big.csv --dataset {name} --replace --yes --show-cypher"
     with subprocess.Popen(

@@ -2,6 +2,7 @@
 
 import math
 import shutil
+import signal
 import socket
 import ssl
 import subprocess
@@ -178,3 +179,26 @@ def test_a_server_with_little_memory_and_then_a_disk_error(private_server, monke
         with pytest.raises(UnavailableError):
             live.ping(write=True)
         process.kill()  # it cannot stop cleanly
+
+
+@pytest.mark.parametrize("action", ["rate", "stats"])
+def test_ctrl_c_does_not_wait_for_a_reply_that_is_lost(link, club, name, action):
+    (state, address), armed = link, []
+
+    def listen(*_):
+        if armed and armed.pop():
+            state.epoch += 1
+            threading.Timer(0.2, signal.pthread_kill, (main_thread, signal.SIGINT)).start()
+
+    main_thread = threading.get_ident()
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    try:
+        with database_at(address, on_query=listen) as database:
+            live = database.open(name)
+            armed.append(True)
+            with pytest.raises(KeyboardInterrupt) as raised:
+                live.rate("ana", "up", 1) if action == "rate" else live.stats()
+            assert not any(isinstance(one, TimeoutError) for one in errors.causes(raised.value))
+            assert stored(live) == plain.club()
+    finally:
+        signal.signal(signal.SIGINT, before)

@@ -5,6 +5,7 @@ import random
 import re
 import threading
 import time
+from asyncio import CancelledError
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
@@ -106,13 +107,14 @@ class Connection:
     def _session(self, access: str, after: Collection[str] = ()) -> Iterator[neo4j.Session]:
         if self.idle:
             self._bookmarks = neo4j.GraphDatabase.bookmark_manager()
-        with self._driver.session(
+        opened = self._driver.session(
             database=self._address.database,
             default_access_mode=access,
             bookmarks=neo4j.Bookmarks.from_raw_values(after),
             bookmark_manager=self._bookmarks,
             notifications_min_severity="OFF",
-        ) as session:
+        )
+        with _cut_by_interrupt(opened) as session:
             yield session
         self._answered = time.monotonic()
 
@@ -239,17 +241,33 @@ class Connection:
         def attempt(last: bool = False) -> T:
             took.clear()
             try:
-                with (
-                    self._session(neo4j.WRITE_ACCESS) as session,
-                    session.begin_transaction(timeout=WRITE_SECONDS) as transaction,
-                ):
-                    return work(partial(run, transaction))
+                with self._session(neo4j.WRITE_ACCESS) as session:  # its end rolls back
+                    transaction = session.begin_transaction(timeout=WRITE_SECONDS)
+                    done = work(partial(run, transaction))
+                    transaction.commit()
+                    return done
             except exceptions.Neo4jError as error:
                 if last or not errors.was_ended(error) or sum(took[:1]) < WRITE_SECONDS / 10:
                     raise
             return attempt(last=True)
 
         return self._retrying(attempt)
+
+
+@contextmanager
+def _cut_by_interrupt(session: neo4j.Session) -> Iterator[neo4j.Session]:
+    """Ctrl-C can swallow part of a reply, for which an orderly close would wait for minutes.
+
+    The driver drops its connection at once if it takes the interrupt for a cancellation.
+    """
+    try:
+        with session:
+            try:
+                yield session
+            except KeyboardInterrupt:
+                raise CancelledError from None
+    except CancelledError:
+        raise KeyboardInterrupt from None
 
 
 def _check_interrupt(error: Exception) -> None:

@@ -123,7 +123,8 @@ class Neo4jGraph:
         trusts, trusted, ties = weights
         linked = others, means(others.rows), bounds, trusts, trusted, ties
         about = np.concatenate(minutes), rated_items.facts, list[str](rated_items.title), marks
-        return Neighborhood(people, *about, means(people.rows), *linked)
+        whole = (people, *about, means(people.rows), *linked)
+        return Neighborhood(*whole)
 
     def _items(self, rows: list[list[Any]]) -> Items:
         """From rows of key, id, title, raters, total, approval, year, tags and rank."""

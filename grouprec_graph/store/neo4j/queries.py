@@ -60,9 +60,9 @@ class Queries:
         with (
             closing(self._connect(own, login)) as connection,
             connection.session(neo4j.READ_ACCESS) as session,
-            closing(session.begin_transaction(timeout=SECONDS)) as transaction,
             progress.task("Running the queries"),
         ):
+            transaction = session.begin_transaction(timeout=SECONDS)
             streams = (_stream(transaction, kind, text) for kind, text in self.texts.items())
             return read_rows(streams, self.options)
 
