@@ -36,7 +36,7 @@ def ask(
     advance: Callable[[int], None],
 ) -> list[Ints]:
     """For each group, the best scored items that no member has rated. Ties go by id."""
-    train, lists = split.train, []
+    train, lists = split.train, list[Ints]()
     tables = frames.ratings(train, train.ratings), frames.trust(train), frames.items(train)
     score, catalog = fit(Training(*tables, seed)), pd.Index(train.items)
     if not callable(score):
@@ -96,7 +96,7 @@ def place(
     label: str, lists: dict[str, list[str]], split: Split, groups: Mapping[str, Group], n: int
 ) -> list[Ints]:
     """The lists as item keys, in the groups' order. Those made for another split are refused."""
-    items, found = split.train.items, []
+    items, found = split.train.items, list[Ints]()
     key = {csv_cell(item): at for at, item in enumerate(items)}  # as our own CSV spells them
     key |= {item: at for at, item in enumerate(items)}
     advice = "Make them from the files of `write_splits=DIR`, with the same options."

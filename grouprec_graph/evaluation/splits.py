@@ -110,17 +110,23 @@ def _holding(tables: Tables, held: Flags, what: str) -> Split:
     return Split(tables, held)
 
 
+def _untimed(tables: Tables) -> Tables:
+    """Where what is held out is not the future, times would have methods foretell the wrong day."""
+    return replace(tables, ratings=replace(tables.ratings, time=None))
+
+
 def at_random(tables: Tables, share: float, seed: int) -> Split:
     """That share of each user's ratings, to the nearest whole number, but never all of them."""
     place, count = _places(tables, seed)
     held = place < np.minimum(np.floor(count * share + 0.5), count - 1)
-    return _holding(tables, held, f"{share:.0%}")
+    return _holding(_untimed(tables), held, f"{share:.0%}")
 
 
 def in_folds(tables: Tables, folds: int, seed: int) -> Iterator[Split]:
     """Each user's ratings are dealt around the folds. A user's only rating is never held out."""
     place, count = _places(tables, seed)
     fold = (place + tables.ratings.user) % folds
+    tables = _untimed(tables)
     return (_holding(tables, (fold == at) & (count > 1), f"1/{folds}") for at in range(folds))
 
 
@@ -149,7 +155,7 @@ def newcomers(tables: Tables, share: float, seed: int) -> Split:
     if not (count := int(share * len(among) + TOLERANCE)):
         raise InputError(f"{share:.0%} of {len(among):,} users is too few to make a newcomer.")
     chosen = np.random.default_rng(seed).choice(among, count, replace=False)
-    return Split(tables, np.isin(tables.ratings.user, chosen))
+    return Split(_untimed(tables), np.isin(tables.ratings.user, chosen))
 
 
 def by_time(tables: Tables, cut: float, window: float = 1.0) -> Split:

@@ -10,6 +10,7 @@ from grouprec_graph.core.tables import NO_TIME
 from grouprec_graph.evaluation import groups, splits
 from grouprec_graph.readers import ReadOptions, read_frames
 from tests.evaluation import planted
+from tests.methods.blend.worlds import world
 
 TABLES = planted.full()
 SPLIT = splits.at_random(TABLES, 0.25, 0)
@@ -126,3 +127,10 @@ def test_a_window_holds_the_next_ratings_of_whoever_and_whatever_is_known():
     split = splits.by_time(tables, 0.5, 0.3)
     assert held(split) == {("a", "y")}
     assert split.train.users == ["a", "b", "c"]
+
+
+def test_only_splits_that_hold_out_the_future_keep_the_times():
+    tables = world(40, 30).tables()
+    drawn = [splits.at_random(tables, 0.2, 0), splits.newcomers(tables, 0.2, 0)]
+    assert all(one.train.ratings.time is None for one in [*drawn, *splits.in_folds(tables, 2, 0)])
+    assert splits.by_time(tables, 0.8).train.ratings.time is not None
