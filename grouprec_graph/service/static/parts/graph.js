@@ -29,13 +29,12 @@ function wrap(text, width, size) {
   return lines.map((line) => fit(line, width, size));
 }
 
-function box(node, column, detail, attributes) {
+function box(node, column, detail, { label, ...attributes }) {
   const x = column.x + column.width / 2, room = column.width - 10;
   return svg("g", attributes,
-    svg("title", {}, attributes["aria-label"]),
+    svg("title", {}, label),
     svg("rect", { x: column.x, y: node.y - BOX / 2, width: column.width, height: BOX, rx: 9 }),
     svg("text", { x, y: node.y + (detail ? -2 : 4.5), class: "name" }, fit(node.label, room, 13)),
-    " ",
     detail && svg("text", { x, y: node.y + 12, class: "detail" }, fit(detail, room + 6, 11)));
 }
 
@@ -93,18 +92,18 @@ function Picture({ why, width, openPerson }) {
   function memberBox(node) {
     const detail = node.rating == null ? "" : `${node.seen ? "rated" : "about"} ${rating(node.rating)}`;
     return box(node, left, detail,
-      { class: "node member", role: "img", "aria-label": `Member: ${node.label} ${detail}`, ...hover(node) });
+      { class: "node member", role: "img", label: `Member: ${node.label} ${detail}`, ...hover(node) });
   }
 
   function sourceBox(node) {
     const detail = [node.detail, node.terms.length && amount(node.value)].filter(Boolean).join(" · ");
     const shared = { class: `node source ${node.kind}`, ...hover(node) };
     if (node.user === undefined) {
-      return box(node, middle, detail, { ...shared, role: "img", "aria-label": `${node.label}: ${detail}` });
+      return box(node, middle, detail, { ...shared, role: "img", label: `${node.label}: ${detail}` });
     }
     return box(node, middle, detail, {
       ...shared, role: "button", tabindex: 0, "aria-haspopup": "dialog",
-      "aria-label": `${node.label} ${detail}, ${node.kind === "trust" ? "by trust" : "by similar taste"}`,
+      label: `${node.label} ${detail}, ${node.kind === "trust" ? "by trust" : "by similar taste"}`,
       onFocus: light(node), onBlur: light(null), onClick: () => openPerson(node.user),
       onKeyDown(event) {
         if (event.key !== "Enter" && event.key !== " ") return;

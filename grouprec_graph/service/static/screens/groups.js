@@ -99,7 +99,7 @@ function History({ group: { name, history }, turn }) {
       <h3><${Title} item=${evening} /></h3>
       <ul class="served">${Object.entries(evening.served).map(([one, level]) => html`<li><span>${one}</span><${Bar} share=${level} /><span>${percent(level)}</span></li>`)}</ul>
       <div class="actions">
-        ${user && html`<button aria-label="Rate ${nameOf(evening)}" onClick=${() => setRating(evening)}>Rate it</button>`}
+        ${user && html`<button aria-label="Rate it: ${nameOf(evening)}" onClick=${() => setRating(evening)}>Rate it</button>`}
         <button class="plain" aria-label="Remove ${nameOf(evening)}" onClick=${() => remove(evening)}>Remove</button>
       </div>
     </li>`)}</ol>
