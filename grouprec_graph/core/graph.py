@@ -127,6 +127,9 @@ class Facts(NamedTuple):
     stop: NDArray[np.int64]
     tag: NDArray[np.uint32]
 
+    def of(self, chosen: Ints) -> Facts:
+        return Facts(self.at[chosen], *self[1:])
+
 
 class Marks(NamedTuple):
     """What a user has said of items without rating them."""
@@ -205,7 +208,7 @@ class Items(NamedTuple):
 
     def columns(self, chosen: Ints) -> Items:
         described = self.key[chosen], self.id[chosen], self.title[chosen], self.tags[chosen]
-        return Items(*described, self.facts._replace(at=self.facts.at[chosen]))
+        return Items(*described, self.facts.of(chosen))
 
     def slots(self, keys: int) -> NDArray[np.int32]:
         """For every item key, its position here, or −1."""

@@ -40,8 +40,6 @@ def _best(context: Context, items: Items, size: int, least: int, listed: Ints) -
 
     Past the first `least`, the shortlist stops where the votes fade away.
     """
-    slot = items.slots(context.summary.keys)
-    cast, _, worth = votes.votes_for(context, items, slot)
-    total = (worth * cast**2).sum(axis=0)
+    total, slot = votes.strength(context, items), items.slots(context.summary.keys)
     size = min(size, max(int((total >= FADED * total.max(initial=0)).sum()), least))
     return items.columns(np.union1d(by_size(total)[:size], slot[listed]))

@@ -51,7 +51,7 @@ def make_list(context: Context, filters: Filters, score: Callable[[Items], Metho
         size = places = least = (
             context.summary.items if options.shortlist == "all" else options.shortlist
         )
-    rounds, keys = [], NO_KEYS
+    rounds, keys = list[Round](), NO_KEYS
     while True:
         scored = score(shortlist(context, filters, size, least, keys))
         last = len(scored.items.key) < least or least >= WIDEST

@@ -39,7 +39,7 @@ def questions(
     found = [NamedItem(items.id[at], items.title[at]) for at in order[~asked[order]][:count]]
     if len(found) < count:  # they know most of the candidates
         more = graph.items(NO_KEYS, count - len(found), np.concatenate([done, items.key]))
-        found += map(NamedItem, more.id, more.title)
+        found += map(NamedItem, more.id, more.title, strict=True)
     return found
 
 

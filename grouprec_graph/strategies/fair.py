@@ -75,8 +75,11 @@ def served(relevance: Floats, enjoyed: Floats, listed: Ints) -> Floats:
 
 @compiled
 def _served(relevance: Floats, ascending: Floats, listed: Ints, discounts: Floats) -> Floats:
-    got, best = np.zeros(len(relevance)), np.zeros(len(relevance))
-    for place in range(len(listed)):
-        got += discounts[place] * relevance[:, listed[place]]
-        best += discounts[place] * ascending[:, -1 - place]
-    return got / best
+    levels = np.empty(len(relevance))
+    for member in range(len(levels)):
+        got = best = 0.0
+        for place in range(len(listed)):
+            got += discounts[place] * relevance[member, listed[place]]
+            best += discounts[place] * ascending[member, -1 - place]
+        levels[member] = got / best if best else np.nan
+    return levels

@@ -51,5 +51,5 @@ def _weighted_means(ratings: Floats, say: Floats) -> Floats:
         for row in range(len(ratings)):
             counts = total > 0 and ratings[row, column] == ratings[row, column]
             say[row, column] = say[row, column] / total if counts else 0.0
-        means[column] = weighted / total
+        means[column] = weighted / total if total else np.nan
     return means

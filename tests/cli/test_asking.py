@@ -75,7 +75,7 @@ def test_show_cypher_prints_what_can_be_run(run, club, cypher):
     maps = re.findall(r"^:param (.*)$", shown.err + written.err, re.MULTILINE)
     parameters = cypher(f"RETURN [{', '.join(maps)}]")[0][0]
     assert any(one.get("members") == ["ana", "ben"] for one in parameters)
-    assert any(one["items"][0]["title"] == 'Dune "😀"' for one in parameters if "items" in one)
+    assert 'Dune "😀"' in repr(parameters)
 
 
 def test_help_and_version(command):

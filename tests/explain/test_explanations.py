@@ -65,9 +65,8 @@ def test_item_explanations_are_true(world, options):
         voters = [term for term in why.terms if term.kind == "neighbor" and term.user not in known]
         if why.method == "blend":
             fans = {term.user for term in voters if likes(ratings, term.user, item)}
-            assert (
-                "share your tastes" not in why.reason or len(fans) >= 3 or options.get("allow_seen")
-            )
+            seen = any(view.seen for view in why.views)  # their own rating then replaces the votes
+            assert "share your tastes" not in why.reason or len(fans) >= 3 or seen
             fans = {b for _, b in cited if likes(ratings, b, item)}
             assert ("you trust" in why.reason) == (len(fans) >= 3)
             for view in (view for view in why.views if not view.seen):

@@ -41,7 +41,7 @@ def worlds(draw):
     return ratings, trust, chance.sample(users, draw(st.integers(1, 4)))
 
 
-def camps(seed=0, each=40, films=40):
+def camps(seed=0, each=40, films=40, dislikes=2):
     """Two camps, "a" and "b". Each loves its own films and dislikes a few of the other's."""
     chance, ratings = random.Random(seed), {}
     for camp, other in ("ab", "ba"):
@@ -49,9 +49,8 @@ def camps(seed=0, each=40, films=40):
             own = {
                 f"{camp}-film{n}": chance.choice([4, 5, 5]) for n in chance.sample(range(films), 10)
             }
-            rest = {
-                f"{other}-film{n}": chance.choice([1, 2]) for n in chance.sample(range(films), 2)
-            }
+            others = chance.sample(range(films), dislikes)
+            rest = {f"{other}-film{n}": chance.choice([1, 2]) for n in others}
             ratings[f"{camp}{at}"] = own | rest
     return ratings
 

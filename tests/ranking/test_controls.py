@@ -113,10 +113,10 @@ def test_an_excluded_item_that_is_gone_is_noted(rec):
 
 
 def test_nobody_is_served_by_what_they_would_dislike():
-    ratings = camps()
+    ratings = camps(dislikes=10)
     others = [f"b-film{at}" for at in range(40) if f"b-film{at}" not in ratings["a0"]]
     shares = build(ratings).recommend(["a0", "b0"], only=others).shares
-    assert shares[0].served < 0.5 < shares[1].served
+    assert shares[0].served == 0 and shares[1].served > 0.95
 
 
 @pytest.mark.parametrize(

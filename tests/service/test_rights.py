@@ -198,14 +198,7 @@ def numbers(value):
         yield value
 
 
-WORDS = pytest.mark.xfail(reason="a reason's fit follows even one rater", strict=True)
-
-
-@pytest.mark.parametrize("left_out", ["reason|personal", pytest.param("nothing", marks=WORDS)])
-def test_a_strangers_rating_changes_nothing_that_a_member_is_shown(service, left_out):
-    def kept(fields):
-        return {name: value for name, value in fields.items() if name not in left_out.split("|")}
-
+def test_a_strangers_rating_changes_nothing_that_a_member_is_shown(service):
     def shown():
         only = US | {"only": ["rare"]}
         asked = [
@@ -217,7 +210,7 @@ def test_a_strangers_rating_changes_nothing_that_a_member_is_shown(service, left
             ("ana", "/v1/stats", {}),
             ("ana", "/v1/about", {}),
         ]
-        return [service.ask(who, path, **more).json(object_hook=kept) for who, path, more in asked]
+        return [service.ask(who, path, **more).json() for who, path, more in asked]
 
     before = shown()
     assert not any("error" in answer for answer in before)

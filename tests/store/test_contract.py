@@ -158,7 +158,8 @@ def test_methods_past_the_bounds(crowded, method):
     hub = odd_ids("i", 1)
     crowded.agree(lambda route: route.recommend(["member"], 3, method=method))
     answer = crowded.agree(lambda route: route.predict(["member"], hub, method=method))
-    assert method in ("blend", "popular") or any(f"{HUB:,}" in note for note in answer.notes)
+    by_raters = method not in ("blend", "popular", "svmgr")
+    assert by_raters == any(f"{HUB:,}" in note for note in answer.notes)
 
 
 def test_a_copy_in_pages_misses_nothing(crowded):

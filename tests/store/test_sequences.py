@@ -80,6 +80,7 @@ class Writes(RuleBasedStateMachine):
             self.add_item(pair[1], None, (), False)  # one write does not create both
         known = pair[0] in self.data.users and pair[1] in self.data.items
         if self.possible(new or known, lambda: self.live.rate(*pair, value, new=new)):
+            self.data.times.pop(pair, None)  # a write is newer than any rating
             self.data.append(Plain(ratings={pair: value}))
             self.data.times[pair] = stored(self.live).times[pair]
 

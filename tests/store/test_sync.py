@@ -97,9 +97,11 @@ def test_the_graph_gives_the_lists_that_the_files_give(database, name, build, tm
     database.load_neo4j(name, RATINGS, items_query=ITEMS)
     files = Recommender.from_files(folder / "ratings.csv", items=folder / "movies.csv")
     for members, tags in [(["1", "2", "3"], []), (["7"], ["Drama"]), (["20", "30"], [])]:
-        wanted = files.recommend(members, tags=tags)
+        wanted, got = (one.recommend(members, tags=tags) for one in (files, database.open(name)))
+        for one in (*wanted.items, *got.items):
+            one.tags.sort()  # a node's edges have no order
         assert wanted.items
-        assert_same(database.open(name).recommend(members, tags=tags), wanted)
+        assert_same(got, wanted)
 
 
 def test_the_docs_show_these_queries():

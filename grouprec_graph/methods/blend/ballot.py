@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from grouprec_graph.core.arrays import TOLERANCE, Floats
-from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import Summary
 
 
@@ -26,7 +26,7 @@ class Norms(NamedTuple):
         return cls(summary.keys, summary.users, summary.mean, *scale)
 
 
-@compiled
+@inner
 def bars(mean: float, norms: Norms) -> tuple[float, float]:
     """For a person with this mean: the lowest rating that votes, and the lowest that likes.
 
@@ -37,7 +37,7 @@ def bars(mean: float, norms: Norms) -> tuple[float, float]:
     return floor - TOLERANCE, max(mean, floor) - TOLERANCE
 
 
-@compiled
+@inner
 def vote(rating: float, floor: float, bar: float, half: float) -> float:
     return half * (rating >= floor) + (1 - half) * (rating >= bar)
 

@@ -9,14 +9,14 @@ from typing import NamedTuple
 import numpy as np
 
 from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
-from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import Facts
 from grouprec_graph.methods.blend.ballot import bars
 from grouprec_graph.methods.blend.kinds import matches
-from grouprec_graph.methods.blend.likeness import likenesses
+from grouprec_graph.methods.blend.likeness import add_times, dot, likenesses
 from grouprec_graph.methods.blend.settings import Settings
 from grouprec_graph.methods.blend.stage import Near
-from grouprec_graph.methods.blend.taste import Asked, View, view
+from grouprec_graph.methods.blend.taste import Asked, View, bias_and_fame, view
 from grouprec_graph.methods.shared.reasons import FEW
 
 # Shares of the scale: a prediction above the usual that is worth a word, and an item's bias.
@@ -54,48 +54,62 @@ def gather(
     links: Links,
     pulls: Floats,
     devotion: Floats,
-    asked: Asked,
+    keys: Ints,
+    facts: Facts,
     settings: Settings,
 ) -> tuple[Ints, Ints]:
-    """The fields of `Evidence`. The trusted people's ratings are taken out of `asked`."""
-    about, members, span = _mute_trusted(near, links, asked), len(near.own_mean), near.norms.span
+    """The fields of `Evidence`, for the items with these keys and facts."""
+    about, members, span = np.zeros((len(keys), 9), np.int64), len(near.own_mean), near.norms.span
+    asked = _without_trusted(near, links, keys, facts, about, settings)
     cited = np.full((len(about), members, 4), -1)
     lift, devoted = np.empty((len(about), members)), np.full(len(about), LEAST_DEVOTION)
     for member in range(members):
-        seen, first = view(near, rated, member, asked, settings), near.own.start[member]
+        seen = view(near, rated, member, asked, settings)
+        own = slice(near.own.start[member], near.own.stop[member])
         _count_alike(near, member, seen, links.weight, about)
         likeness = likenesses(seen.asked, seen.own, seen.importance)
         _cite(near, member, rated, pulls, likeness, cited)
-        to_kind, kind = matches(devotion[member], asked.facts)
+        to_kind, kind = matches(devotion[member], facts)
         for column in range(len(about)):
-            bias = above = seen.bias[column] / span
-            for at in range(len(seen.surprise)):
-                above += pulls[first + at] * likeness[column, at] / span
-            fit = (above > -NOTABLE) + (above >= NOTABLE) + (above >= STRONG) + STRETCH
+            above = (asked.bias[column] + dot(pulls[own], likeness[column])) / span
+            fit = STRETCH + int(above > -NOTABLE) + int(above >= NOTABLE) + int(above >= STRONG)
             if about[column, STRANGERS] < FEW:  # any of this would speak of one or two people
                 fit, cited[column, member] = NEUTRAL, -1
             lift[column, member] = above
             cited[column, member, FIT] = fit if len(seen.surprise) else UNKNOWN
-            about[column, ACCLAIM] = (bias >= 0) + (bias >= ACCLAIMED) - 1
             if to_kind[column] > devoted[column] + TOLERANCE:
                 devoted[column], about[column, KIND] = to_kind[column], kind[column]
     fame = 0.0
     for row in rated.at:
         fame += np.log(rated.raters[row]) / len(rated.at)
-    for column in range(len(about)):
+    for column, bias in enumerate(asked.bias):
+        about[column, ACCLAIM] = int(bias >= 0) + int(bias >= ACCLAIMED * span) - 1
         about[column, IS_OBSCURE] = about[column, STRANGERS] * OBSCURE < np.exp(fame)
-        best, ahead = lift[column].argmax(), 0
-        for member in range(members):
-            ahead += lift[column, best] - lift[column, member] >= NOTABLE
-        about[column, BEST_FOR] = best if ahead == members - 1 else -1
+        about[column, BEST_FOR] = _clear_best(lift[column])
     return about, cited
 
 
-@compiled
-def _mute_trusted(near: Near, links: Links, asked: Asked) -> Ints:
-    """Returns `Evidence.about`, with its first counts."""
-    (start, stop, item, value), (_, slot, raters, total, muted) = near.others, asked
-    counts, people = np.zeros((len(raters), 9), np.int64), 0
+@inner
+def _clear_best(lift: Floats) -> int:
+    """The member who is notably ahead of all the others, or −1."""
+    best, ahead = 0, 0
+    for member in range(len(lift)):
+        best = member if lift[member] > lift[best] else best
+    for other in lift:
+        ahead += lift[best] - other >= NOTABLE
+    return best if ahead == len(lift) - 1 else -1
+
+
+@inner
+def _without_trusted(
+    near: Near, links: Links, keys: Ints, facts: Facts, counts: Ints, settings: Settings
+) -> Asked:
+    """The items as if no trusted person had rated them. It fills in the first `counts`."""
+    (start, stop, item, value), slot = near.others, np.full(near.norms.keys, -1, np.int32)
+    total, bias, fame = np.empty(len(keys)), np.empty(len(keys)), np.empty(len(keys))
+    for at, row in enumerate(facts.at):
+        slot[keys[at]], total[at], counts[at, KIND] = at, facts.total[row], -1
+    people, muted = 0, np.empty(len(start), np.bool_)
     for link in range(len(start)):
         people = max(people, links.person[link] + 1)
     trusted = np.zeros(people, np.bool_)
@@ -105,43 +119,44 @@ def _mute_trusted(near: Near, links: Links, asked: Asked) -> Ints:
             for entry in range(start[link], stop[link]):
                 column = slot[item[entry]]
                 if column >= 0:
-                    raters[column], total[column] = raters[column] - 1, total[column] - value[entry]
+                    total[column] -= value[entry]
                     counts[column, TRUSTED_RATERS] += 1
                     counts[column, TRUSTED_FANS] += value[entry] >= bar
     for link in range(len(start)):
         muted[link] = trusted[links.person[link]]
-    for at in range(len(raters)):
-        counts[at, STRANGERS], counts[at, KIND] = raters[at], -1
+    for at, row in enumerate(facts.at):
+        raters = counts[at, STRANGERS] = facts.raters[row] - counts[at, TRUSTED_RATERS]
+        bias[at], fame[at] = bias_and_fame(raters, total[at], near.norms.mean, settings.damping)
     for key in near.own.item:
         if slot[key] >= 0:
             counts[slot[key], STRANGERS] -= 1
-    return counts
+    return Asked(facts, slot, muted, bias, fame)
 
 
-@compiled
+@inner
 def _count_alike(near: Near, member: int, seen: View, weight: Floats, counts: Ints) -> None:
     """Among the neighbors who have a vote and do not disagree with the member on shared items.
 
     Each item keeps the counts of the member for whom it has the most fans.
     """
-    (own_ends, own, own_verdict), (ends, column, verdict) = seen.own.verdicts, seen.asked.verdicts
+    table, (column, neighbor, verdict) = seen.own.verdicts, seen.asked.verdicts
     raters, fans = np.zeros(len(counts), np.int64), np.zeros(len(counts), np.int64)
-    ratings, usual = near.own.value[near.own.start[member] :], near.own_mean[member]
-    for row in range(len(ends) - 1):
-        link, agreement = near.bounds[2 * member] + row, 0.0
-        if weight[link] > 0:
-            for at in range(own_ends[row], own_ends[row + 1]):
-                agreement += own_verdict[at] * (ratings[own[at]] - usual)
-            _, bar = bars(near.mean[link], near.norms)
-            for at in range(ends[row], ends[row + 1] if agreement > -TOLERANCE else ends[row]):
-                raters[column[at]] += 1
-                fans[column[at]] += near.mean[link] + verdict[at] * near.norms.span >= bar
+    agreement, first = np.zeros(table.shape[1]), near.bounds[2 * member]
+    for at in range(len(table)):
+        above = near.own.value[near.own.start[member] + at] - near.own_mean[member]
+        add_times(agreement, above, table[at])
+    for at in range(len(column)):
+        link = first + neighbor[at]
+        alike = (weight[link] > 0) & (agreement[2 * neighbor[at] + 1] > -TOLERANCE)
+        _, bar = bars(near.mean[link], near.norms)
+        raters[column[at]] += alike
+        fans[column[at]] += alike & (near.mean[link] + verdict[at] * near.norms.span >= bar)
     for at in range(len(counts)):
         if fans[at] > counts[at, ALIKE_FANS]:
             counts[at, ALIKE_RATERS], counts[at, ALIKE_FANS] = raters[at], fans[at]
 
 
-@compiled
+@inner
 def _cite(
     near: Near, member: int, rated: Facts, pulls: Floats, likeness: Floats, cited: Ints
 ) -> None:

@@ -6,7 +6,7 @@ Kinds are numbered: the decades, then "before" each decade, then the tags.
 import numpy as np
 
 from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
-from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import NO_KEYS, Facts, Graph, Items
 from grouprec_graph.methods.blend.ballot import bars, vote
 from grouprec_graph.methods.blend.settings import Settings, settings_of
@@ -36,7 +36,7 @@ def _crowd_shares(graph: Graph, settings: Settings) -> Floats:
     return shares if shares.any() else shares[:0]
 
 
-@compiled
+@inner
 def decade(year: float) -> int:
     return min(max(int((year - FIRST_YEAR) // 10), 0), DECADES - 1)
 
@@ -61,15 +61,16 @@ def _summed(facts: Facts, first: int, amounts: Floats) -> Floats:
 
 @compiled
 def _devotion(near: Near, rated: Facts, crowd: Floats, settings: Settings) -> Floats:
-    own, kinds = near.own, len(_summed(rated, 0, near.own.value))
+    own, kinds = near.own, len(_summed(rated, near.own.start[0], near.own.value))
     devotion = np.zeros((len(own.start), kinds))
     for member in range(len(own.start)):
         floor, bar = bars(near.own_mean[member], near.norms)
-        votes = own.value[own.start[member] : own.stop[member]].copy()
+        votes, total = own.value[own.start[member] : own.stop[member]].copy(), 0.0
         for at in range(len(votes)):
             votes[at] = vote(votes[at], floor, bar, settings.half_vote)
-        sums, total = _summed(rated, own.start[member], votes), votes.sum()
-        for kind in sums.nonzero()[0]:
+            total += votes[at]
+        sums = _summed(rated, own.start[member], votes)
+        for kind in range(len(sums)):
             usual = min((crowd[kind] if kind < len(crowd) else 0) + settings.rare_kind, 0.999)
             share = (sums[kind] + settings.kind_damping * usual) / (total + settings.kind_damping)
             if share > usual:
@@ -78,7 +79,15 @@ def _devotion(near: Near, rated: Facts, crowd: Floats, settings: Settings) -> Fl
     return devotion
 
 
-@compiled
+@inner
+def largest(devotion: Floats) -> float:
+    most = 0.0
+    for one in devotion:
+        most = max(most, one)
+    return most
+
+
+@inner
 def matches(devotion: Floats, items: Facts) -> tuple[Floats, Ints]:
     """For each item: one member's largest devotion to any of its kinds, and that kind, or −1."""
     start, stop, tag, year = items.start, items.stop, items.tag, items.year

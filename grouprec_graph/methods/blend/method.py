@@ -5,7 +5,6 @@ from functools import cached_property
 import numpy as np
 
 from grouprec_graph.core.arrays import (
-    TOLERANCE,
     Floats,
     Ints,
     by_size,
@@ -14,18 +13,17 @@ from grouprec_graph.core.arrays import (
     totals,
 )
 from grouprec_graph.core.compiling import compiled
-from grouprec_graph.core.graph import APPROVAL, Facts, Items, People
+from grouprec_graph.core.graph import APPROVAL, Items, People
 from grouprec_graph.core.registry import load
 from grouprec_graph.methods.base import Method, Standing, settled
 from grouprec_graph.methods.blend import reasons, standing, votes
-from grouprec_graph.methods.blend.ballot import Norms, cast
-from grouprec_graph.methods.blend.kinds import devotion_of, matches
-from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.methods.blend.appeal import appeal
+from grouprec_graph.methods.blend.ballot import cast
+from grouprec_graph.methods.blend.settings import settings_of
 from grouprec_graph.methods.blend.stage import near_of, remembered
-from grouprec_graph.methods.blend.taste import influences, taste
+from grouprec_graph.methods.blend.taste import influences
 from grouprec_graph.methods.blend.trend import trend_of
 from grouprec_graph.methods.blend.votes import NEED, count_votes
-from grouprec_graph.methods.blend.weights import weigh
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared.opinion import Opinion
 from grouprec_graph.methods.shared.reasons import Lines
@@ -35,10 +33,7 @@ from grouprec_graph.strategies.wishes import Wishes
 
 
 class Blend(Method):
-    """score(i) = Σ_u weight(u) · relevance(u,i) · exp(verdict · (rating − mean prediction) / span)
-
-    relevance(u,i) = voice(u) · votes(u,i)² · fame(i) · liking(u,i) · kind(u,i)
-    """
+    """score(i) = Σ_u weight(u) · relevance(u,i) · exp(verdict · (rating − mean p(u,i)) / span)"""
 
     relevance: Floats
     correlation: Floats
@@ -48,22 +43,8 @@ class Blend(Method):
         super().__init__(context, items)
         own, options = context.neighborhood.members, self.options
         self._settings = settings = settings_of(options)
-        self._votes, self._popularity, worth = votes.votes_for(context, items, self.slot)
-        self._usual, lift, self._pulls = taste(context, items, self.slot)
-        self._objection = np.zeros(len(items.key))  # of those who have seen it and think it poor
-        if self.slot.take(own.item).max(initial=-1) >= 0:
-            given = self.own_ratings()
-            member = (seen := given == given).nonzero()[0]
-            self._votes[seen] = self._own_votes(member, given[seen])
-            lift[seen] = given[seen] - self._usual[member]
-            self._objection = settings.objection * np.minimum(lift * seen, 0).sum(axis=0)
-        figures, pace = context.once(count_votes).figures, remembered(trend_of, context).pace
-        tastes = self._usual, lift, context.once(devotion_of), items.facts
-        norms = context.once(near_of).norms
-        tables: Floats = _appeal(self._votes, worth, *tastes, figures, pace, norms, settings)
-        self._expected = expected = tables[0]
-        self._liking, self.relevance, self._enjoyed = tables[1], tables[2], tables[3]
-
+        self._appeal = appeal(context, items, self.slot)
+        self.relevance, expected = self._appeal.relevance, self._appeal.expected
         self.correlation = virtual_user(own, self.scale, options.threshold).correlation
         if self.scale.likes_only:
             self.rating = np.full(len(items.key), np.nan)
@@ -75,16 +56,9 @@ class Blend(Method):
             )
             self.rating = self.opinion.rating
 
-    def _own_votes(self, member: Ints, ratings: Floats) -> Floats:
-        """What these members' own ratings count for, on the scale of their votes."""
-        near, settings = self.context.once(near_of), self._settings
-        length = self.context.once(count_votes).figures[member, votes.LENGTH] + settings.quiet
-        given = cast(ratings, near.own_mean[member], near.norms, settings.half_vote)
-        return np.multiply(settings.own_vote * length, given, dtype=np.float64)
-
     @property
     def enjoyed(self) -> Floats:
-        return self._enjoyed
+        return self._appeal.enjoyed
 
     @cached_property
     def shares(self) -> Floats:
@@ -93,15 +67,20 @@ class Blend(Method):
         if 0 < np.count_nonzero(self.context.counts) < len(self.members):
             worth = worth * self._restraint()[:, None]
         if self.opinion is not None:
-            plain = self._expected
+            plain = self._appeal.expected
             if not strategy.is_mean:  # its rating stands in for each member's own
-                plain, worth = np.full(plain.shape, self._usual.mean()), worth / self._liking
-            verdict = self.rating, plain, weights, self._objection
+                plain, worth = (
+                    np.full(plain.shape, self._appeal.usual.mean()),
+                    worth / self._appeal.liking,
+                )
+            verdict = self.rating, plain, weights, self._appeal.objection
             worth = _moved(worth, *verdict, self._settings.verdict, self.scale.span)
         if not strategy.shares:
             shares: Floats = weights[:, None] * worth
         else:
-            wishes = Wishes(worth, self._expected, weights, self.scale, self.places, self.placed)
+            wishes = Wishes(
+                worth, self._appeal.expected, weights, self.scale, self.places, self.placed
+            )
             shares = load(strategy.shares)(wishes)
         return shares
 
@@ -109,7 +88,7 @@ class Blend(Method):
         """For each member, a factor up to 1 that keeps a newcomer from drowning the others."""
         known, settings = self.context.counts > 0, self._settings
         best = np.sort(self.relevance, axis=1)[:, -settings.newcomer_best :].sum(axis=1)
-        doubt = settings.sure / self._votes[known].max(initial=1e-9)
+        doubt = settings.sure / self._appeal.votes[known].max(initial=1e-9)
         trusting = [basis == "trust" for basis in self._heard]
         times = np.where(trusting, min(max(doubt, 1), settings.newcomer_most), 1)
         return np.where(known, 1, np.minimum(ratio(times * best[known].max(), best, 1), 1))
@@ -135,8 +114,10 @@ class Blend(Method):
         if "trust" not in self._heard:
             return self._heard
         figures, trend = self.context.once(count_votes).figures, remembered(trend_of, self.context)
-        crowd = self._popularity + figures[:, votes.FOLLOW, None] * trend.share[self.items.key]
-        strongest = (self._votes - crowd).max(axis=1, initial=0)
+        crowd = (
+            self._appeal.popularity + figures[:, votes.FOLLOW, None] * trend.share[self.items.key]
+        )
+        strongest = (self._appeal.votes - crowd).max(axis=1, initial=0)
         faint = strongest < self._settings.faint * crowd.max(axis=1, initial=0)
         return [
             "popularity" if weak and basis == "trust" else basis
@@ -155,8 +136,8 @@ class Blend(Method):
         context, found, near = self.context, self.context.neighborhood, self.context.once(near_of)
         own, ratings = self.ratings_by(found.members, column), self.ratings_by(found.others, column)
         weight, worth = (
-            context.once(weigh),
-            ratio(self.shares[:, column], self._votes[:, column], 0),
+            context.once(count_votes).weight,
+            ratio(self.shares[:, column], self._appeal.votes[:, column], 0),
         )
         given = weight * cast(ratings, found.mean, near.norms, self._settings.half_vote)
         terms = [
@@ -172,7 +153,7 @@ class Blend(Method):
         ]
         need = context.once(count_votes).figures[:, NEED]
         popular = need * self.items.approval[column] / (APPROVAL * context.summary.users)
-        by_time = self._votes[:, column] - popular - totals(found.owner, given, len(own))
+        by_time = self._appeal.votes[:, column] - popular - totals(found.owner, given, len(own))
         for at, member in enumerate(self.members):
             if (rating := defined(own[at])) is not None:
                 terms.append(
@@ -189,52 +170,16 @@ class Blend(Method):
             return {}
         unrated = np.isnan(self.ratings_by(self.context.neighborhood.members, column))
         item = self.items.columns(np.array([column]))
-        return influences(self.context, item, self._pulls, unrated.nonzero()[0].tolist())
+        return influences(self.context, item, self._appeal.pull, unrated.nonzero()[0].tolist())
 
     def lines(self, columns: Ints) -> Lines:
-        return reasons.lines(self.context, self.items.columns(columns), self._pulls)
+        return reasons.lines(self.context, self.items, columns, self._appeal.pull)
 
     def standing(self, person: People, column: int | None) -> Standing:
         return standing.standing(self.context, self.correlation, person.id(0))
 
     def why_not(self, person: People, found: Standing, column: int | None) -> str:
         return standing.why_not(found, self._settings)
-
-
-@compiled
-def _appeal(
-    voted: Floats,
-    worth: Floats,
-    usual: Floats,
-    lift: Floats,
-    devotion: Floats,
-    items: Facts,
-    figures: Floats,
-    pace: float,
-    norms: Norms,
-    settings: Settings,
-) -> Floats:
-    """Four tables of members × items: the prediction, liking, relevance, and what is enjoyed of it.
-
-    Liking fades in with a member's ratings, since without any it would only repeat popularity.
-    """
-    tables, poor = np.empty((4, *lift.shape)), min(norms.midpoint, norms.mean) - TOLERANCE
-    for member in range(len(usual)):
-        most = devotion[member].max() if devotion.size else 0.0
-        power = (1 + settings.liking_by_pace * pace) * (1 - figures[member, NEED])
-        for column, match in enumerate(matches(devotion[member], items)[0]):
-            above = lift[member, column] / norms.span
-            expected = min(max(usual[member] + lift[member, column], norms.low), norms.high)
-            liking = (2 / (1 + np.exp(-settings.liking * above))) ** power
-            kind = np.exp(settings.kind * (match - most)) if match != most else 1.0
-            relevance = worth[member, column] * voted[member, column] ** 2 * liking * kind
-            disliked = above < -settings.dislike or (above < 0 and expected < poor)
-            tables[0, member, column], tables[1, member, column] = expected, liking
-            tables[2, member, column], tables[3, member, column] = (
-                relevance,
-                relevance * (not disliked),
-            )
-    return tables
 
 
 @compiled
@@ -250,10 +195,11 @@ def _moved(
     """The worth, scaled by how far the group's rating is from the mean of the `plain` ones."""
     moved = np.empty(worth.shape)
     for column in range(len(rating)):
-        total = weighted = 0.0
+        total = weighted = against = 0.0
         for row in range(len(weights)):
             total, weighted = total + weights[row], weighted + weights[row] * plain[row, column]
-        move = verdict * (rating[column] - weighted / total) + objection[column]
+            against += objection[row, column]
+        move = verdict * (rating[column] - weighted / total) + against
         factor = np.exp(max(move / span, -30))
         for row in range(len(weights)):
             moved[row, column] = worth[row, column] * factor

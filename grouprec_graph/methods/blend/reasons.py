@@ -12,55 +12,57 @@ from grouprec_graph.methods.blend import evidence, kinds
 from grouprec_graph.methods.blend.evidence import JUST_RIGHT, RIGHT, STRETCH, UNKNOWN
 from grouprec_graph.methods.blend.settings import settings_of
 from grouprec_graph.methods.blend.stage import near_of, remembered
-from grouprec_graph.methods.blend.taste import Asked
 from grouprec_graph.methods.blend.trend import trend_of
-from grouprec_graph.methods.blend.weights import weigh
+from grouprec_graph.methods.blend.votes import count_votes
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared.reasons import FEW, Lines
 
-HEATED = 2.0  # times its usual share of the ratings, from which an item is catching on
+HEATED, HOT = 2.0, 5.0  # times its usual share of the ratings, in the recent votes
 HIT = 0.8  # of the like-minded raters
 NAMES = 3
 
 
-def lines(context: Context, items: Items, pulls: Floats) -> Lines:
-    near, members = context.neighborhood, context.members
-    links = evidence.Links(near.others.key, near.trusts, context.once(weigh))
+def lines(context: Context, items: Items, columns: Ints, pulls: Floats) -> Lines:
+    near, members, keys = context.neighborhood, context.members, items.key[columns]
+    links = evidence.Links(near.others.key, near.trusts, context.once(count_votes).weight)
     known = context.once(near_of), near.rated, links, pulls, context.once(kinds.devotion_of)
-    asked = Asked.of(items, items.slots(context.summary.keys), len(near.mean))
-    found = evidence.Evidence(*evidence.gather(*known, asked, settings_of(context.options)))
-    result, heated = Lines([], []), _heated(context, items, found.about)
+    asked = keys, items.facts.of(columns), settings_of(context.options)
+    found = evidence.Evidence(*evidence.gather(*known, *asked))
+    result, lately, names = Lines([], []), _lately(context, keys, found.about), near.names
     for at, (about, cited) in enumerate(
         zip(found.about.tolist(), found.cited.tolist(), strict=True)
     ):
-        reason, kind = _qualities(about, heated[at]), about[evidence.KIND]
+        reason, kind = _qualities(about, lately[at]), about[evidence.KIND]
         if kind >= 0:
-            reason = f"{kinds.name(kind, items, at)}, {reason}"
+            reason = f"{kinds.name(kind, items, columns[at])}, {reason}"
         fits = tuple([own[evidence.FIT] for own in cited])
         fit = _fit(fits, about[evidence.BEST_FOR]).format(*members)
         result.reasons.append(f"{reason[0].upper()}{reason[1:]}{fit}.")
-        own = zip(members, cited, strict=True)
-        result.personal.append({member: _own_line(near.names, *rows) for member, rows in own})
+        result.personal.append({one: _own_line(names, cited[u]) for u, one in enumerate(members)})
     return result
 
 
-def _heated(context: Context, items: Items, about: Ints) -> list[bool]:
-    """Which are catching on: time at least doubles their votes, and through enough strangers."""
+def _lately(context: Context, keys: Ints, about: Ints) -> list[str]:
+    """Words for those whose votes time at least doubles, and through enough strangers."""
     pace, _, _, heat, raters = remembered(trend_of, context)
     if not pace:
-        return [False] * len(about)
-    enough = raters[items.key] - about[:, evidence.TRUSTED_RATERS] >= FEW
-    return list((enough & (heat[items.key] >= max(HEATED, (1 - pace) / pace))).tolist())
+        return [""] * len(about)
+    enough = raters[keys] - about[:, evidence.TRUSTED_RATERS] >= FEW
+    least = max(HEATED, (1 - pace) / pace)
+    return [
+        "" if one < least else "catching on" if one >= HOT else "popular lately"
+        for one in (heat[keys] * enough).tolist()
+    ]
 
 
-def _qualities(about: list[int], heated: bool) -> str:
+def _qualities(about: list[int], lately: str) -> str:
     """One or two things that are true of the item, the most telling first."""
     strangers, _, trusted_fans, alike_raters, alike_fans, _, _, acclaim, obscure = about
     found = ["liked by people you trust"] if trusted_fans >= FEW else []
     if strangers < FEW:
         return found[0] if found else "little is known about it yet"
-    if heated or obscure:
-        found.append("catching on" if heated else "little known")
+    if lately or obscure:
+        found.append(lately or "little known")
     if alike_fans >= max(FEW, HIT * alike_raters):
         found.append("a hit with people who share your tastes")
     elif acclaim > 0:
@@ -99,7 +101,8 @@ def _names(who: list[int], members: int) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _own_line(names: Sequence[str], fit: int, first: int, second: int, disliked: int) -> str:
+def _own_line(names: Sequence[str], cited: list[int]) -> str:
+    fit, first, second, disliked = cited
     if fit == UNKNOWN:
         return "Rate a few things, and this line will be about you."
     if fit == STRETCH and disliked >= 0:

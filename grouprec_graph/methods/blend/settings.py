@@ -74,7 +74,7 @@ class Settings(NamedTuple):
 
     # Each member's rating
     damping: float = 8.0  # imagined average ratings, which steady every mean of few real ones
-    overlap: int = 10_000  # neighbors are heard until they have so many ratings of shared items
+    cells: int = 50_000  # this over the member's number of ratings: the neighbors who are heard
     same_raters: float = 0.5  # likeness from having the same raters,
     same_verdicts: float = 12.0  # and from their agreeing ratings
     unshared_raters: float = 40.0  # imagined raters whom an item shares with no other

@@ -29,8 +29,9 @@ def near_of(context: Context) -> Near:
 
 def remembered[T](figure: Callable[[Graph, Settings], T], context: Context) -> T:
     """A figure about the whole dataset, worked out once for each state of the data."""
-    memo, settings = context.graph.memo, settings_of(context.options)
-    if (figure, settings) not in memo:
-        memo[figure, settings] = figure(context.graph, settings)
-    found: T = memo[figure, settings]
+    memo, options = context.graph.memo, context.options
+    key = (figure, settings_of(options)) if options.tuning else figure
+    if key not in memo:
+        memo[key] = figure(context.graph, settings_of(options))
+    found: T = memo[key]
     return found

@@ -4,7 +4,7 @@ from grouprec_graph.core import limits
 from grouprec_graph.core.arrays import Floats
 from grouprec_graph.methods.base import Standing
 from grouprec_graph.methods.blend.settings import Settings
-from grouprec_graph.methods.blend.weights import weigh
+from grouprec_graph.methods.blend.votes import count_votes
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared.loops import overlaps, pearson
 from grouprec_graph.results import Link
@@ -13,7 +13,7 @@ LINKS = 50_000  # read to find the rank of someone past the cut-off
 
 
 def standing(context: Context, correlation: Floats, name: str) -> Standing:
-    members, near, weights = context.members, context.neighborhood, context.once(weigh)
+    members, near, weights = context.members, context.neighborhood, context.once(count_votes).weight
     depth = max(context.neighbors, min(limits.NEIGHBORS, LINKS // len(members)))
     wide = context.graph.neighborhood(members, depth)
     links = [

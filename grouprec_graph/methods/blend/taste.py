@@ -9,16 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from grouprec_graph.core.arrays import Flags, Floats, Ints
-from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import Facts, Items
 from grouprec_graph.methods.blend.likeness import (
-    Features,
-    Importance,
-    features,
+    Others,
+    Own,
+    add_times,
+    dot,
     importance,
     likenesses,
+    other_features,
+    own_features,
     project,
     spread,
+    spread_to_own,
+    traits_of,
     verdicts,
 )
 from grouprec_graph.methods.blend.settings import Settings, settings_of
@@ -38,13 +43,9 @@ class Asked(NamedTuple):
 
     facts: Facts
     slot: Ints
-    raters: Ints
-    total: Floats
     muted: Flags
-
-    @classmethod
-    def of(cls, items: Items, slot: Ints, links: int) -> Asked:
-        return cls(items.facts, slot, items.raters, items.total, np.zeros(links, np.bool_))
+    bias: Floats
+    fame: Floats
 
 
 class View(NamedTuple):
@@ -52,124 +53,106 @@ class View(NamedTuple):
 
     usual: float
     surprise: Floats  # for each own rating
-    own: Features
-    asked: Features
-    bias: Floats  # for each asked item
-    importance: Importance
-
-
-def taste(context: Context, items: Items, slot: Ints) -> Taste:
-    near = context.once(near_of)
-    asked = Asked.of(items, slot, len(near.mean))
-    return Taste(*_taste(near, context.neighborhood.rated, asked, settings_of(context.options)))
+    own: Own
+    asked: Others
+    importance: Floats
 
 
 def influences(
     context: Context, item: Items, pulls: Floats, members: list[int]
 ) -> dict[str, Because]:
     """The terms of these members' predictions of one item."""
-    near, found = context.once(near_of), context.neighborhood
-    asked = Asked.of(item, item.slots(context.summary.keys), len(near.mean))
-    own = context.graph.items(found.members.item.astype(np.int64))
-    named, result = (
-        dict(zip(own.key.tolist(), zip(own.id, own.title, strict=True), strict=True)),
-        {},
-    )
+    found, slot = context.neighborhood, item.slots(context.summary.keys)
+    known = context.once(near_of), found.rated, settings_of(context.options), item.facts, slot
+    own, result = context.graph.items(found.members.item.astype(np.int64)), {}
+    named = dict(zip(own.key.tolist(), zip(own.id, own.title, strict=True), strict=True))
     for member in members:
-        seen = view(near, found.rated, member, asked, settings_of(context.options))
-        moves = (
-            pulls[near.own.start[member] : near.own.stop[member]]
-            * likenesses(seen.asked, seen.own, seen.importance)[0]
-        )
-        rows = zip(
-            *(part.tolist() for part in (*found.members.ratings(member), moves)), strict=True
-        )
-        terms = [
-            Influence(named[key][0], named[key][1], rating, move) for key, rating, move in rows
-        ]
+        usual, bias, likeness = _terms(*known, member)
+        moves = pulls[found.members.start[member] : found.members.stop[member]] * likeness
+        columns = (part.tolist() for part in (*found.members.ratings(member), moves))
+        terms = [Influence(*named[key], *rest) for key, *rest in zip(*columns, strict=True)]
         terms.sort(key=lambda term: (-round(abs(term.contribution), 9), term.item))
-        result[context.members[member]] = Because(seen.usual, float(seen.bias[0]), terms)
+        result[context.members[member]] = Because(usual, bias, terms)
     return result
 
 
-@compiled
+@inner
+def bias_and_fame(raters: int, total: float, mean: float, damping: float) -> tuple[float, float]:
+    return (total - raters * mean) / (raters + damping), np.log(raters + 1.0)
+
+
+@inner
+def _in_full(near: Near, facts: Facts, slot: Ints, settings: Settings) -> Asked:
+    bias, fame = np.empty(len(facts.at)), np.empty(len(facts.at))
+    for at, row in enumerate(facts.at):
+        figures = facts.raters[row], facts.total[row], near.norms.mean, settings.damping
+        bias[at], fame[at] = bias_and_fame(*figures)
+    return Asked(facts, slot, np.zeros(len(near.mean), np.bool_), bias, fame)
+
+
+@inner
 def view(near: Near, rated: Facts, member: int, asked: Asked, settings: Settings) -> View:
     """The member's own rating is left out of the facts about their items."""
     run, overall = slice(near.own.start[member], near.own.stop[member]), near.norms.mean
-    rows, ratings = rated.at[run], near.own.value[run]
+    rows, ratings, items = rated.at[run], near.own.value[run], len(asked.bias)
     bias, fame, above, typical = np.empty(len(rows)), np.empty(len(rows)), 0.0, 0.0
     for at, row in enumerate(rows):
-        others = rated.raters[row] - 1
-        bias[at] = (rated.total[row] - ratings[at] - others * overall) / (others + settings.damping)
-        fame[at] = np.log(others + 1.0)
+        others = rated.raters[row] - 1, rated.total[row] - ratings[at]
+        bias[at], fame[at] = bias_and_fame(*others, overall, settings.damping)
         above, typical = above + ratings[at] - overall - bias[at], typical + fame[at] / len(rows)
     usual = overall + above / (len(rows) + settings.damping)
-    said = verdicts(near, member, asked.slot, len(asked.total), asked.muted, settings.overlap)
-    surprise = np.empty(len(rows))
+    surprise, their_fame = np.empty(len(rows)), np.empty(items)
     for at in range(len(rows)):
         surprise[at], fame[at] = ratings[at] - usual - bias[at], fame[at] - typical
-    own = features(said[0], rated, rows, bias, fame, settings)
-    bias, fame = np.empty(len(asked.total)), np.empty(len(asked.total))
-    for at, raters in enumerate(asked.raters):
-        bias[at] = (asked.total[at] - raters * overall) / (raters + settings.damping)
-        fame[at] = np.log(raters + 1.0) - typical
-    theirs = features(said[1], asked.facts, asked.facts.at, bias, fame, settings)
-    weights = importance(own.traits, surprise, near.norms.span, settings)
-    return View(usual, surprise, own, theirs, bias, weights)
+    for at in range(items):
+        their_fame[at] = asked.fame[at] - typical
+    table, said = verdicts(near, member, asked.slot, items, asked.muted, settings)
+    own = own_features(table, traits_of(rated, rows, bias, fame, settings), settings)
+    traits = traits_of(asked.facts, asked.facts.at, asked.bias, their_fame, settings)
+    theirs = other_features(said, items, traits, settings)
+    return View(usual, surprise, own, theirs, importance(own, surprise, near.norms.span, settings))
 
 
-@compiled
-def _taste(
-    near: Near, rated: Facts, asked: Asked, settings: Settings
-) -> tuple[Floats, Floats, Floats]:
-    members = len(near.own_mean)
-    usual, lift, pulls = (
-        np.empty(members),
-        np.empty((members, len(asked.total))),
-        np.empty(len(rated.at)),
-    )
+@inner
+def taste(near: Near, rated: Facts, facts: Facts, slot: Ints, settings: Settings) -> Taste:
+    members, asked = len(near.own_mean), _in_full(near, facts, slot, settings)
+    usual, pulls = np.empty(members), np.zeros(len(rated.at))
+    lift = np.zeros((members, len(facts.at)))
     for member in range(members):
         seen = view(near, rated, member, asked, settings)
-        pull = _solve(seen, settings)
-        by_neighbor, by_trait = project(seen.own, pull, seen.importance)
-        added = spread(seen.asked, by_neighbor, by_trait)
-        usual[member] = seen.usual
-        for column in range(len(added)):
-            lift[member, column] = seen.bias[column] + added[column]
-        for at in range(len(pull)):
-            pulls[near.own.start[member] + at] = pull[at]
-    return usual, lift, pulls
+        pull, usual[member] = pulls[near.own.start[member] : near.own.stop[member]], seen.usual
+        _solve(seen, pull, settings)
+        spread(seen.asked, seen.own, project(seen.own, pull, seen.importance), lift[member])
+        add_times(lift[member], 1.0, asked.bias)
+    return Taste(usual, lift, pulls)
 
 
 @compiled
-def _dot(a: Floats, b: Floats) -> float:
-    total = 0.0
-    for at in range(len(a)):
-        total += a[at] * b[at]
-    return total
+def _terms(
+    near: Near, rated: Facts, settings: Settings, facts: Facts, slot: Ints, member: int
+) -> tuple[float, float, Floats]:
+    """The member's usual rating, and one item's bias and its likeness to each of their own."""
+    asked = _in_full(near, facts, slot, settings)
+    seen = view(near, rated, member, asked, settings)
+    return seen.usual, asked.bias[0], likenesses(seen.asked, seen.own, seen.importance)[0]
 
 
-@compiled
-def _solve(seen: View, settings: Settings) -> Floats:
+@inner
+def _solve(seen: View, pull: Floats, settings: Settings) -> None:
     """Conjugate gradients. Each way is made conjugate to all before it, or rounding errors grow."""
-    size, left = len(seen.surprise), seen.surprise.copy()
-    ways, effects = np.empty((settings.steps, size)), np.empty((settings.steps, size))
-    pull, enough = np.zeros(size), max(settings.settled * _dot(left, left), 1e-20)
+    left, size = seen.surprise.copy(), (settings.steps, len(pull))
+    ways, effects, lengths = np.zeros(size), np.empty(size), np.empty(settings.steps)
+    enough = max(settings.settled * dot(left, left), 1e-20)
     for step in range(settings.steps):
-        if _dot(left, left) <= enough:
+        if dot(left, left) <= enough:
             break
-        way = left.copy()
+        way, effect = ways[step], effects[step]
+        add_times(way, 1.0, left)
         for old in range(step):
-            repeated = _dot(way, effects[old])
-            for at in range(size):
-                way[at] -= repeated * ways[old, at]
-        by_neighbor, by_trait = project(seen.own, way, seen.importance)
-        effect = spread(seen.own, by_neighbor, by_trait)
-        for at in range(size):
-            effect[at] += way[at]
-        unit = 1 / np.sqrt(_dot(way, effect))
-        stride = _dot(way, left) * unit**2
-        for at in range(size):
-            pull[at], left[at] = pull[at] + stride * way[at], left[at] - stride * effect[at]
-            ways[step, at], effects[step, at] = unit * way[at], unit * effect[at]
-    return pull
+            add_times(way, -dot(way, effects[old]) / lengths[old], ways[old])
+        spread_to_own(seen.own, project(seen.own, way, seen.importance), effect)
+        add_times(effect, 1.0, way)
+        lengths[step] = dot(way, effect)
+        stride = dot(way, left) / lengths[step]
+        add_times(pull, stride, way)
+        add_times(left, -stride, effect)

@@ -11,11 +11,14 @@ from grouprec_graph.methods.blend.stage import remembered
 from grouprec_graph.methods.context import Context
 
 
-def weights(context: Context) -> Floats | None:
-    """What each link weighs by trust, given or got: less where either end has many such links."""
+def weights(context: Context) -> Floats:
+    """What each link weighs by trust, given or got: less where either end has many such links.
+
+    It is empty where no member needs any.
+    """
     found, settings = context.neighborhood, settings_of(context.options)
     ends, counts = found.bounds.tolist(), context.counts.tolist()
-    weight = None
+    weight = np.zeros(0)
     for member, count in enumerate(counts):
         links = slice(ends[2 * member + 1], ends[2 * member + 2])
         if count >= settings.established or links.start == links.stop:
@@ -24,7 +27,7 @@ def weights(context: Context) -> Floats | None:
         trust = (found.trusts[links] + found.trusted[links]) * rates * remembered(worth, context)
         crowding = ((1 + trust.sum()) * (1 + found.ties[links])) ** -settings.friend_crowding
         friend = settings.friend * crowding + settings.friend_in_strangers / context.summary.users
-        weight = np.zeros(ends[-1]) if weight is None else weight
+        weight = weight if len(weight) else np.zeros(ends[-1])
         weight[links] = trust * friend * (count + 1.0) ** -settings.fade
     return weight
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 
 from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints
-from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import APPROVAL, Facts, Items
 from grouprec_graph.methods.blend.ballot import Norms, bars, vote
-from grouprec_graph.methods.blend.kinds import devotion_of
+from grouprec_graph.methods.blend.kinds import devotion_of, largest
 from grouprec_graph.methods.blend.settings import Settings, settings_of
 from grouprec_graph.methods.blend.stage import Near, near_of, remembered
 from grouprec_graph.methods.blend.trend import Trend, trend_of
-from grouprec_graph.methods.blend.weights import weigh
+from grouprec_graph.methods.blend.weights import Aims, aims_of, weigh
 from grouprec_graph.methods.context import Context
 
 # The columns of `Votes.figures`.
@@ -31,6 +31,7 @@ class Votes(NamedTuple):
     votes(u,i) = rescale · (1 + odds · heat(i)) · Σ_v weight(u,v) · vote(v,i) + follow · share(i)
     """
 
+    weight: Floats  # for each link
     ends: Ints
     key: Ints
     votes: Floats
@@ -38,32 +39,30 @@ class Votes(NamedTuple):
 
 
 def count_votes(context: Context) -> Votes:
-    given = context.once(near_of), context.once(weigh), context.once(devotion_of)
+    given = context.once(near_of), aims_of(context), context.once(devotion_of)
     return Votes(*_count(*given, remembered(trend_of, context), settings_of(context.options)))
 
 
 def favorites(context: Context, allowed: Flags, size: int) -> Ints:
     """The keys of the group's `size` best allowed items, and of each member's own best."""
-    ends, key, votes, figures = context.once(count_votes)
+    _, ends, key, votes, figures = context.once(count_votes)
     each = max(int(size * settings_of(context.options).own_share), 1)
     return _favorites(ends, key, votes, context.weights * figures[:, VOICE], allowed, size, each)
 
 
-def votes_for(context: Context, items: Items, slot: Ints) -> Floats:
-    """Three tables of members × items: all votes, those of them from popularity, and the worth
-    of a squared vote, which is less for fame as histories grow and as `novelty` asks."""
-    near, settings = context.once(near_of), settings_of(context.options)
-    heat, novelty = remembered(trend_of, context).heat, context.options.novelty
-    by_fame = settings.by_fame, settings.by_novelty * novelty
-    return _votes_for(
-        context.once(count_votes), items.key, items.facts, slot, heat, near.norms, *by_fame
-    )
+def strength(context: Context, items: Items) -> Floats:
+    """For each item, the members' summed worth of their squared votes."""
+    counted = context.once(count_votes), items.key, items.facts, items.slots(context.summary.keys)
+    rules = context.once(near_of).norms, settings_of(context.options)
+    votes, _, worth = votes_for(*counted, remembered(trend_of, context).heat, 0.0, *rules)
+    return np.asarray((worth * votes**2).sum(axis=0))
 
 
 @compiled
 def _count(
-    near: Near, weight: Floats, devotion: Floats, trend: Trend, settings: Settings
-) -> tuple[Ints, Ints, Floats, Floats]:
+    near: Near, aims: Aims, devotion: Floats, trend: Trend, settings: Settings
+) -> tuple[Floats, Ints, Ints, Floats, Floats]:
+    weight = weigh(near, aims, settings)
     own, _, (start, stop, item, value), mean, bounds, norms = near
     members, room = len(own.start), len(own.start) * len(trend.hot)
     for row in range(len(start)):
@@ -89,16 +88,16 @@ def _count(
             count += np.uint64(total[key] == 0)
         ends[member + 1] = count
         run = slice(ends[member], ends[member + 1])
-        most = devotion[member].max() if devotion.size else 0.0
+        most = largest(devotion[member])
         _with_trend(
             total, voted[run], votes[run], figures[member], len(rated), most, trend, settings
         )
         for key in rated:
             total[key] = 0
-    return ends, voted[:count], votes[:count], figures
+    return weight, ends, voted[:count], votes[:count], figures
 
 
-@compiled
+@inner
 def _with_trend(
     total: Floats,
     keys: Ints,
@@ -126,17 +125,20 @@ def _with_trend(
 
 
 @compiled
-def _votes_for(
+def votes_for(
     counted: Votes,
     keys: Ints,
     facts: Facts,
     slot: Ints,
     heat: Floats,
+    novelty: float,
     norms: Norms,
-    by_fame: float,
-    by_novelty: float,
+    settings: Settings,
 ) -> Floats:
-    ends, key, votes, figures = counted
+    """Three tables of members × items: all votes, those of them from popularity, and the worth
+    of a squared vote, which is less for fame as histories grow and as `novelty` asks."""
+    by_fame, by_novelty = settings.by_fame, settings.by_novelty * novelty
+    _, ends, key, votes, figures = counted
     tables = np.empty((3, len(figures), len(keys)))
     for column, row in enumerate(facts.at):
         fame, approval = np.log(facts.raters[row] + 1.0), facts.approval[row] / APPROVAL
@@ -155,7 +157,7 @@ def _votes_for(
     return tables
 
 
-@compiled
+@inner
 def _mark_best(keys: Ints, values: Floats, allowed: Flags, count: int, marks: Flags) -> None:
     """Mark the allowed keys with the `count` highest values, and any that tie with the last."""
     heap = np.zeros(min(count, len(keys)) + 1)  # the highest so far, with their lowest at 1

@@ -1,36 +1,42 @@
 """How much each neighbor counts: a local EASE (Steck, 2019), in its dual form."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from grouprec_graph.core.arrays import TOLERANCE, Floats, totals
-from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.compiling import inner
 from grouprec_graph.core.graph import HEAVY, Rows
 from grouprec_graph.core.tables import NO_MINUTE
 from grouprec_graph.methods.blend import trust
 from grouprec_graph.methods.blend.settings import Settings, settings_of
-from grouprec_graph.methods.blend.stage import Near, near_of
+from grouprec_graph.methods.blend.stage import Near
 from grouprec_graph.methods.blend.trend import DAY
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared.loops import overlaps, pearson
 
 
-def weigh(context: Context) -> Floats:
-    """For each link of the neighborhood, the weight of that person's votes."""
+class Aims(NamedTuple):
+    """What the weights are fitted to."""
+
+    target: Floats  # for each of the members' ratings: how much it counts
+    penalties: Floats  # for a neighbor with each number of ratings
+    by_trust: Floats  # for each link, or empty
+
+
+def aims_of(context: Context) -> Aims:
     found, settings = context.neighborhood, settings_of(context.options)
     target = (settings.usual_raters / found.rated.raters.take(found.rated.at)) ** settings.rarity
     if found.minutes.max(initial=NO_MINUTE) != NO_MINUTE:
         target *= _recency(context, settings.recent)
-    weight = _fit(context.once(near_of), target, _penalties(settings), settings)
-    by_trust = trust.weights(context)
-    return weight if by_trust is None else weight + by_trust
+    penalties = _penalties(settings.penalty, settings.penalty_growth)
+    return Aims(target, penalties, trust.weights(context))
 
 
 @lru_cache(4)
-def _penalties(settings: Settings) -> Floats:
-    """The penalty of a neighbor with each number of ratings."""
-    return settings.penalty * np.arange(HEAVY + 1.0) ** settings.penalty_growth
+def _penalties(penalty: float, growth: float) -> Floats:
+    return penalty * np.arange(HEAVY + 1.0) ** growth
 
 
 def _recency(context: Context, recent: float) -> Floats:
@@ -47,8 +53,8 @@ def _recency(context: Context, recent: float) -> Floats:
     return weight * (context.counts[owner] / totals(owner, weight, len(stops))[owner])
 
 
-@compiled
-def _fit(near: Near, target: Floats, penalties: Floats, settings: Settings) -> Floats:
+@inner
+def weigh(near: Near, aims: Aims, settings: Settings) -> Floats:
     """For each member u, the weights a ≥ 0 of their candidates that best rebuild u's history.
 
     Two sweeps of coordinate descent, closest candidate first, on
@@ -57,8 +63,10 @@ def _fit(near: Near, target: Floats, penalties: Floats, settings: Settings) -> F
 
     where x is 1 for an item that the person liked, `lukewarm` for another that they rated, and else
     0. Neighbors who repeat each other share one weight, and those who add nothing get none.
-    Nor does someone who clearly rates the shared items the other way around.
+    Nor does someone who clearly rates the shared items the other way around. Trust adds
+    weights of its own.
     """
+    target, penalties, by_trust = aims
     own, own_mean, (start, stop, item, value), mean, bounds, norms = near
     weight, left, lukewarm = np.zeros(len(start)), np.zeros(norms.keys), settings.lukewarm
     for member in range(len(own_mean)):
@@ -86,4 +94,6 @@ def _fit(near: Near, target: Floats, penalties: Floats, settings: Settings) -> F
     for link, correlation in enumerate(pearson(sums)):
         if correlation < settings.opposed - TOLERANCE and sums[0, link] >= settings.evidence:
             weight[link] = 0
+    for link, more in enumerate(by_trust):
+        weight[link] += more
     return weight

@@ -6,17 +6,17 @@ Rows are members and columns are items. NaN marks a member with no prediction.
 import numpy as np
 
 from grouprec_graph.core.arrays import TOLERANCE, Floats, ratio
-from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.compiling import compiled, inner
 
 
-@compiled
+@inner
 def _between(predictions: Floats, column: int, above: float, up_to: float) -> tuple[float, int]:
     """The mean and the number of one item's predictions in a range."""
     total, count = 0.0, 0
     for row in range(len(predictions)):
         if above < predictions[row, column] <= up_to:
             total, count = total + predictions[row, column], count + 1
-    return total / count, count
+    return total / max(count, 1), count
 
 
 @compiled

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints, distinct, ratio
+from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints, distinct, ratio
 from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import Items, Rows
 from grouprec_graph.core.options import Options
@@ -80,17 +80,30 @@ class Opinion:
         self.disagreement = balance.disagreement(predictions)
         self.balance = _balance(rule, predictions, context, items)
         self.misery = scale.midpoint if options.misery is None else options.misery
-        self.vetoed = np.zeros(len(items.key), np.bool_)
-        if options.vetoes:
-            self.vetoed[:] = (predictions < self.misery - TOLERANCE).any(axis=0)
-
-        self.trusted = trusted
-        self.outside, self.outside_say = self.core + np.nan, np.zeros(self.say.shape)
-        self.pull, self.rating = np.zeros(len(items.key)), self.core  # pull is λ as applied
-        if len(self.trusted.link):
+        self.trusted, self._vetoes, self.rating = trusted, options.vetoes, self.core
+        if len(trusted.link):
             heard = _heard(trusted.total_trust, trusted.total_rating, predictions, caution)
             self.outside, self.outside_say = combine(strategy, heard, weights)
             self.pull, self.rating = _mix(self.core, self.outside, self.balance)
+
+    @cached_property
+    def vetoed(self) -> Flags:
+        return np.any(self.predictions < self.misery - TOLERANCE, axis=0) & self._vetoes
+
+    # What these are where no trusted outsider has rated any of the items:
+
+    @cached_property
+    def outside(self) -> Floats:
+        return np.full(len(self.core), np.nan)
+
+    @cached_property
+    def outside_say(self) -> Floats:
+        return np.zeros(self.say.shape)
+
+    @cached_property
+    def pull(self) -> Floats:
+        """λ as applied."""
+        return np.zeros(len(self.core))
 
 
 @compiled

@@ -45,13 +45,13 @@ def _merge(
     for at in range(count):
         sums[at] /= sizes[at]
         total += sums[at]
-    mean, correlation = total / count, np.zeros(len(start))
+    mean, correlation = total / count if count else np.nan, np.zeros(len(start))
     for member in range(len(start)):
         own = 0.0
         for entry in range(start[member], stop[member]):
             own += value[entry]
         own_bar, group_bar = (
-            (bar, bar) if bar == bar else (own / (stop[member] - start[member]), mean)
+            (bar, bar) if bar == bar else (own / max(stop[member] - start[member], 1), mean)
         )
         for entry in range(start[member], stop[member]):
             likes = value[entry] >= own_bar - TOLERANCE

@@ -161,9 +161,7 @@ class MemoryGraph:
     def _own(self, members: Sequence[str]) -> _Own:
         guests, profiles, contacts = self._guests, self._profiles, self._contacts
         rows = self._rows([one for one in members if one not in guests] if guests else members)
-        start, stop = profiles.start[rows], profiles.stop[rows]
-        entries, ends = ranges(start, stop), offsets(stop - start)
-        item, value, minutes = (column.take(entries) for column in profiles.columns)
+        ends, (item, value, minutes) = profiles.joined(rows)
         first, last = contacts.start[rows], contacts.stop[rows]
         if not guests:
             people = People(self._users, rows, ends[:-1], ends[1:], item, value)

@@ -129,8 +129,7 @@ class Reference:
     def taste(self, u, candidates):
         """usual(u), and p(u,i) − usual(u) for every item."""
         own, ratings = self.rated[u], self.r[u, self.rated[u]]
-        shared = self.rated[candidates][:, own].sum(1)
-        heard = np.array(candidates, int)[shared.cumsum() - shared < 10_000]
+        heard = np.array(candidates[: max(50_000 // max(own.sum(), 1), 1)], int)
         bias = (self.excess - own * np.nan_to_num(self.r[u] - self.m)) / (self.c - own + 8)
         usual = self.m + (ratings - self.m - bias[own]).sum() / (own.sum() + 8)
         surprise = ratings - usual - bias[own]

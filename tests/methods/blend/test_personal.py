@@ -26,7 +26,7 @@ def test_a_members_line_names_only_their_own_ratings_and_the_way_they_moved_the_
 
 
 def test_the_groups_reason_says_for_whom_it_is_right():
-    rec = build(camps(each=80))
+    rec = build(camps(each=80, dislikes=10))
     for one in rec.recommend(["a0", "b0"]).items:
         fan, other = ("a0", "b0") if one.item.startswith("a-") else ("b0", "a0")
         assert one.reason.endswith(f"right for {fan}, a stretch for {other}.")

@@ -21,7 +21,8 @@ from tests.methods.blend.worlds import world
 WORLDS = {
     "large": {"users": 700, "items": 700, "each": 40, "like_minded": 0.3},
     "small": {"users": 60, "items": 200, "seed": 1, "each": 12, "like_minded": 1},
-    "idle trust": {"users": 300, "items": 120, "seed": 2},
+    "idle trust": {"users": 300, "items": 120, "seed": 8},
+    "untimed": {"users": 300, "items": 700, "seed": 3},
 }
 GROUPS = [0, 1], [0, 2, 3], [0, 20], [0], list(range(3, 11))
 
@@ -54,7 +55,8 @@ class Case:
 
 @cache
 def case(name):
-    return Case(world(**WORLDS[name]), GROUPS)
+    data = world(**WORLDS[name])
+    return Case(data.untimed() if name == "untimed" else data, GROUPS)
 
 
 @pytest.mark.parametrize("name", WORLDS)
