@@ -37,8 +37,9 @@ def guarded_environment(tmp_path_factory):
     cache = Path(os.environ.get("GROUPREC_GRAPH_CACHE") or CHECKOUT_CACHE).expanduser().resolve()
     with pytest.MonkeyPatch.context() as patch:
         for name in list(os.environ):
-            if re.match("NEO4J_|GROUPREC_GRAPH_(DATASET|TOKEN|APP_TOKEN|URL)", name):
+            if re.match("COLUMNS$|NEO4J_|GROUPREC_GRAPH_(DATASET|TOKEN|APP_TOKEN|URL)", name):
                 patch.delenv(name)
+        patch.setenv("NUMBA_DISABLE_JIT", os.environ.get("NUMBA_DISABLE_JIT", "0"))  # no first run
         patch.setenv("GROUPREC_GRAPH_HOME", str(home))
         patch.setenv("GROUPREC_GRAPH_CACHE", str(cache))
         yield

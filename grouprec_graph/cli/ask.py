@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from grouprec_graph.cli import render
+from grouprec_graph.cli.first_run import compile_meanwhile
 from grouprec_graph.cli.shared import (
     Format,
     FormatOption,
@@ -44,6 +45,10 @@ def _rows(results: Iterable[Result], *columns: str) -> list[list[Any]]:
     return [list(columns), *([getattr(one, name) for name in columns] for one in results)]
 
 
+def _expect(users: list[str] | None, items: int) -> None:
+    compile_meanwhile(max(len(users or ()), 3) * max(items, 10))
+
+
 def recommend(
     listing: Listing,
     source: Source,
@@ -61,14 +66,15 @@ def recommend(
     form: FormatOption = Format.table,
 ) -> None:
     """List the best items for a group, with reasons."""
-    from grouprec_graph.cli import lists, views
-
     if groups and listing.group is None:
         if users or listing.absent:
             raise InputError("--groups makes a list for each group in the file, so name no users.")
         return _recommend_all(groups, listing, source, form, workers=workers, scheduler=scheduler)
     if workers or scheduler:
         raise InputError("--workers and --scheduler go with --groups.")
+    _expect(users, listing.n)
+    from grouprec_graph.cli import lists, views
+
     with source.open(_with_files(groups, source)) as recommender:
         answer = recommender.recommend(users or (), **listing.keywords())
     render.show(
@@ -116,6 +122,7 @@ def predict(
     form: FormatOption = Format.table,
 ) -> None:
     """Predict a group's rating of some items."""
+    _expect(users, len(item))
     from grouprec_graph.cli import views
 
     with source.open(_with_files(groups, source)) as recommender:
@@ -134,6 +141,7 @@ def explain_item(
     form: FormatOption = Format.table,
 ) -> None:
     """Say why an item is on a group's list, or why it is not."""
+    _expect(users, listing.n)
     from grouprec_graph.cli import views
 
     with source.open(_with_files(groups, source)) as recommender:
@@ -153,6 +161,7 @@ def explain_neighbor(
     form: FormatOption = Format.table,
 ) -> None:
     """Say why a person was chosen as a group's neighbor, or why they were not."""
+    _expect(users, listing.n)
     from grouprec_graph.cli import views
 
     with source.open(_with_files(groups, source)) as recommender:

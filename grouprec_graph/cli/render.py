@@ -42,7 +42,11 @@ def write_csv(rows: Iterable[Sequence[Any]]) -> None:
 
 def screen() -> text.Screen:
     if not sys.stdout.isatty():
-        return text.Screen()
+        return (
+            text.Screen(shutil.get_terminal_size().columns)
+            if "COLUMNS" in os.environ
+            else text.Screen()
+        )
     bold = "{}" if os.getenv("TERM") == "dumb" else typer.style("{}", bold=True)
     rule = "─" if sys.stdout.encoding.lower().startswith("utf") else "-"
     return text.Screen(shutil.get_terminal_size().columns, bold, rule)

@@ -41,9 +41,9 @@ class _Worker:
     def __call__(self) -> ASGIApp:
         from uvicorn.config import STARTUP_FAILURE
 
+        from grouprec_graph.api.warm import warm
         from grouprec_graph.service import server
         from grouprec_graph.service.app import create_app
-        from grouprec_graph.service.warm import warm
 
         try:
             recommender = self.opened.enter_context(self.source.open(self.groups, in_memory=True))
@@ -71,10 +71,10 @@ def serve(
     """
     if not all(map(find_spec, ("fastapi", "uvicorn", "prometheus_client", "segno"))):
         raise missing_extra("serve", "The HTTP service")
+    from grouprec_graph.api.warm import warm
     from grouprec_graph.service import server
     from grouprec_graph.service.app import create_app
     from grouprec_graph.service.guard import check_tokens
-    from grouprec_graph.service.warm import warm
 
     if groups and not source.ratings:
         raise InputError("--groups goes with --ratings. A stored dataset has its own groups.")

@@ -120,7 +120,7 @@ def item(answer: ItemExplanation) -> list[Section]:
             "Rating": _two(view.rating) and f"{view.rating:.2f}{' (their own)' * view.seen}",
             "Sides with the group on": None
             if view.correlation is None
-            else f"{view.correlation} items",
+            else f"{view.correlation} item{'s' * (view.correlation != 1)}",
             "Say in the rating": _percent(view.say),
             "Part of the score": view.contribution,
         }

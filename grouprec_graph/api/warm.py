@@ -1,4 +1,4 @@
-"""Compiles or loads the methods' loops, so that the first request does not wait for them."""
+"""Compiles or loads the methods' loops, so that a later question does not wait for them."""
 
 from contextlib import suppress
 from pathlib import Path
@@ -13,7 +13,11 @@ CLUB = Path(__file__).parent.parent / "film_club"
 def warm(recommender: Recommender) -> None:
     """A dataset that has no answer to give yet borrows the demo's data."""
     if not _ask(recommender):
-        _ask(Recommender.from_files(CLUB / "ratings.csv", CLUB / "trust.csv"))
+        _ask(_club())
+
+
+def _club() -> Recommender:
+    return Recommender.from_files(*(CLUB / f"{name}.csv" for name in ("ratings", "trust", "items")))
 
 
 def _ask(recommender: Recommender) -> bool:
@@ -24,3 +28,11 @@ def _ask(recommender: Recommender) -> bool:
                 recommender.explain_item(listed.item, members, method=method)
                 answered = True
     return answered
+
+
+if __name__ == "__main__":
+    from filelock import FileLock, Timeout
+
+    (folder := Path(__file__).parent / "__pycache__").mkdir(exist_ok=True)
+    with suppress(Timeout), FileLock(folder / "warm.lock", blocking=False):
+        _ask(_club())
