@@ -18,6 +18,8 @@ SPEED = {
     "command": "on_neo4j:command",
 }
 PARTS = SPEED | {
+    "install": "in_memory:after_install",
+    "cypher-quality": "on_neo4j:quality",
     "trained": "in_memory:trained_peers",
     "features": "features:main",
     "scale-memory": "scale:in_memory",
@@ -29,6 +31,8 @@ PARTS = SPEED | {
     "soak": "soak:main",
     "reviews": "reviews:main",
     "quality": "quality:lists",
+    "future": "quality:future",
+    "personas": "quality:personas",
     "newcomers": "quality:newcomers",
     "parts": "quality:parts",
     "ratings": "ratings:main",

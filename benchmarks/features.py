@@ -18,10 +18,10 @@ from benchmarks.common import (
     typical,
 )
 from grouprec_graph import Recommender
-from grouprec_graph.core.registry import STRATEGIES
 
 DATASETS = ("filmtrust", "ciao")
 SIZES = (2, 10, 200)
+STRATEGIES = ("average", "average-without-misery", "fair", "borda")
 Question = Callable[[Recommender, list[str]], object]
 
 
@@ -35,6 +35,8 @@ def _questions() -> dict[str, Question]:
     return asked | {
         "`predict`": lambda rec, group: rec.predict(group, ["7"]),
         "`explain item`": lambda rec, group: rec.explain_item("7", group),
+        "`similar`": lambda rec, group: rec.similar("7"),
+        "`quiz`": lambda rec, group: rec.quiz(group[0]),
         "`explain neighbor`": lambda rec, group: rec.explain_neighbor("12", group),
     }
 
@@ -101,6 +103,9 @@ def _commands() -> None:
     timed("`explain neighbor`, 10", lambda name: ["explain", "neighbor", "12", *some(name, 10)])
     timed("`rate`", lambda name: ["rate", "12", "7", 3])
     timed("`search`", lambda name: ["search", "77"])
+    timed("`similar`", lambda name: ["similar", "7"])
+    timed("`quiz`", lambda name: ["quiz", "12"])
+    timed("`verify`", lambda name: ["verify"])
     timed("`export`", lambda name: ["export", WORK / f"export-{name}"])
     timed("`restore --replace`", lambda name: ["restore", WORK / f"export-{name}", "--replace"])
     timed("`analyze`", lambda name: ["analyze"])

@@ -1,10 +1,20 @@
 """The routes that need no database, beside LensKit. Each side gets the same fresh groups."""
 
 import json
+import os
+import shutil
+import sys
+import time
 from collections import defaultdict, deque
 from functools import partial
+from pathlib import Path
+from shutil import ignore_patterns
 from statistics import median
+from unittest.mock import patch
 
+from filelock import FileLock
+
+import grouprec_graph
 from benchmarks.common import (
     COMMAND,
     WORK,
@@ -76,6 +86,29 @@ def first_answer() -> None:
     for at, measure in enumerate(("Seconds", "Peak MB")):
         own, other = (median(run[at] for run in runs) for runs in (ours, theirs))
         row(measure, own, other, other / own)
+
+
+def after_install() -> None:
+    """A copy of the package with no compiled loops stands for a new install."""
+    copy = WORK / "installed" / "grouprec_graph"
+    shutil.copytree(Path(grouprec_graph.__file__).parent, copy, ignore=ignore_patterns("*.nb?"))
+    start = f"import sys; sys.path[0] = {str(copy.parent)!r}; import grouprec_graph as package; "
+    [group], file = groups(tables("filmtrust"), 1), plain_csv("filmtrust")
+    command = f"{start}import grouprec_graph.cli; package.cli.main()"
+    library = f"{start}package.Recommender.from_files({str(file)!r}).recommend({group})"
+    lines = {
+        "`recommend`": [sys.executable, "-c", command, "recommend", *group, "--ratings", file],
+        "The library": [sys.executable, "-c", library],
+    }
+    header("FilmTrust, whole process", "First, s", "Once compiled, s")
+    with patch.dict(os.environ, PYTHONPATH=str(copy.parent)):
+        for label, line in lines.items():
+            first = process(line)[0]
+            time.sleep(5)  # for any background process to take its lock
+            with FileLock(copy / "api/__pycache__/warm.lock"):
+                row(label, first, median(process(line)[0] for _ in range(3)))
+            for cached in copy.rglob("*.nb?"):
+                cached.unlink()
 
 
 def trained_peers() -> None:

@@ -6,9 +6,11 @@ from statistics import median
 from typing import Any
 
 import neo4j
+import pandas as pd
 
 from benchmarks.common import (
     COMMAND,
+    WORK,
     database,
     groups,
     header,
@@ -20,6 +22,9 @@ from benchmarks.common import (
     tables,
     typical,
 )
+from grouprec_graph import Recommender
+from grouprec_graph.core.tables import Tables
+from grouprec_graph.readers import read_files, read_groups
 
 MERGE_RATINGS = """
 UNWIND $rows AS row
@@ -50,7 +55,7 @@ CALL (members) {
     MATCH (member)-[own:RATED]->()<-[theirs:RATED]-(other)
     WITH other, sum(own.value * theirs.value) AS product
     WHERE NOT other IN members
-    RETURN other, product / (member.norm * other.norm) AS cosine ORDER BY cosine DESC LIMIT 50
+    RETURN other, product / (member.norm * other.norm) AS cosine ORDER BY cosine DESC LIMIT $k
   }
   MATCH (other)-[rated:RATED]->(item)
   RETURN item, sum(cosine * rated.value) AS score
@@ -79,8 +84,7 @@ def clear() -> None:
         cypher(f"MATCH (n:{label}) CALL (n) {{ DETACH DELETE n }} IN TRANSACTIONS OF 1000 ROWS")
 
 
-def merge(name: str) -> None:
-    data = tables(name)
+def merge(data: Tables) -> None:
     users, rated, trust = data.users, data.ratings, data.trust
     columns = rated.user.tolist(), rated.item.tolist(), rated.value.tolist()
     ratings = [
@@ -108,25 +112,46 @@ def load() -> None:
             clear()
             ours.append(seconds(partial(database().load, tables(name), "bench-load")))
             database().drop("bench-load")
-            theirs.append(seconds(partial(merge, name)))
+            theirs.append(seconds(partial(merge, tables(name))))
         own, other = median(ours[1:]), median(theirs[1:])
         row(name, own, other, other / own)
     clear()
 
 
+def _for_the_rival(data: Tables) -> None:
+    clear()
+    merge(data)
+    cypher(STORE_NORMS)
+
+
+def _rival(k: int, members: list[str]) -> list[Any]:
+    return cypher(COSINE_NEIGHBORS, members=members, k=k)
+
+
 def lists() -> None:
-    header("Data", "Ours, ms", "All-Cypher cosine, ms", "Times as fast")
+    header("Data", "Ours, ms", "All-Cypher, ms", "Times as fast", "With 250 neighbors, ms")
     for name in ("filmtrust", "beauty", "movielens", "ciao"):
-        clear()
-        merge(name)
-        cypher(STORE_NORMS)
-        recommender, ours, theirs = database().open(stored(name)), [], []
-        for _ in range(5):
-            asked = groups(tables(name), 150)
-            ours.append(typical(recommender.recommend, asked))
-            theirs.append(typical(lambda group: cypher(COSINE_NEIGHBORS, members=group), asked))
-        own, other = median(ours[2:]), median(theirs[2:])
-        row(name, own, other, other / own)
+        _for_the_rival(tables(name))
+        sides = database().open(stored(name)).recommend, partial(_rival, 50), partial(_rival, 250)
+        rounds = [[typical(one, groups(tables(name), 100)) for one in sides] for _ in range(5)]
+        own, other, wide = map(median, zip(*rounds[2:], strict=True))
+        row(name, own, other, other / own, wide)
+    clear()
+
+
+def quality() -> None:
+    """The all-Cypher query's lists beside ours, on the dataset where it is the faster."""
+    recommender, split = Recommender.from_tables(tables("beauty")), WORK / "split"
+    recommender.evaluate(methods=["popular"], count=2000, write_splits=split)
+    _for_the_rival(read_files(split / "train.csv"))
+    asked, theirs = read_groups(split / "groups.csv"), {}
+    for k in (50, 250):
+        rows = [(name, item) for name in asked for item, _ in _rival(k, list(asked[name]))]
+        theirs[f"All-Cypher, {k} neighbors"] = pd.DataFrame(rows, columns=["group", "item"])
+    found = recommender.evaluate(methods=["blend"], count=2000, lists=theirs)
+    header("Beauty", "nDCG@10")
+    for label in ("blend", *theirs):
+        row(label, found.figure("lists", label, "nDCG").value)
     clear()
 
 

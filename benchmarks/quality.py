@@ -11,11 +11,12 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean, mean
 from unittest.mock import patch
 
-import numpy as np
+import pandas as pd
 
 from benchmarks.common import SHARED, WORK, header, row
 from benchmarks.readings.blend import STAND_INS
@@ -24,6 +25,7 @@ from grouprec_graph import Recommender
 DATASETS = ("filmtrust", "camra", "movielens", "beauty", "ciao")
 DENSE = DATASETS[:3]
 SEEDS = (3, 4, 5)
+TIMED, CUTS = ("tweets", "movielens", "beauty"), (0.6, 0.8)
 # The peers take minutes on each split, so a folder can be named to keep splits and their results.
 SPLITS = Path(os.environ.get("GROUPREC_GRAPH_SPLITS", WORK))
 FIGURES = {"ndcg": "nDCG", "ndcg_min": "least served", "disliked": "disliked"}
@@ -84,8 +86,7 @@ def lists() -> None:
     for name in DATASETS:
         for seed in SEEDS:
             folder = _split(name, seed)
-            peers, ours = _peers(folder), _ours(folder)
-            best = max(peers, key=lambda scores: scores["ndcg"])
+            peers, best, ours = _peers(folder), _best(folder), _ours(folder)
             default[name].append(
                 [ours["ndcg"], *(ours[by] / best[by] for by in ("ndcg", "disliked"))]
             )
@@ -95,6 +96,43 @@ def lists() -> None:
     _ratios(("nDCG@10", "nDCG / best peer's", "Disliked share / that peer's"), default)
     print()
     _ratios(("`fair`: least served / best of any peer", "`fair`: nDCG / default's"), fair)
+
+
+def _best(folder: Path) -> Scores:
+    return max(_peers(folder), key=lambda scores: scores["ndcg"])
+
+
+def future() -> None:
+    """The cuts at 0.6 and 0.8 were looked at in tuning, and the one at 0.7 was not."""
+    header("Data", "Cut", "nDCG@10", "nDCG / best peer's", "Disliked share / that peer's")
+    for cuts in (CUTS, (0.7,)):
+        ratios = []
+        for name, cut in product(TIMED, cuts):
+            folder = _split(name, 0, "--future", cut)
+            ours, best = _ours(folder), _best(folder)
+            ratios.append([ours[by] / best[by] for by in ("ndcg", "disliked")])
+            row(name, str(cut), ours["ndcg"], *(f"{one:.3f}" for one in ratios[-1]))
+        means = (f"{geometric_mean(one):.3f}" for one in zip(*ratios, strict=True))
+        row("geometric mean", " and ".join(map(str, cuts)), "", *means)
+
+
+def personas() -> None:
+    """Invented people with narrow tastes, laid onto MovieLens."""
+    folder, columns = SHARED / "data/ml-latest-small", ["user", "item", "rating", "time"]
+    files = folder / "ratings.csv", SHARED / "cases/personas.csv"
+    ratings = pd.concat(pd.read_csv(file, dtype=str, names=columns, header=0) for file in files)
+    films = pd.read_csv(folder / "movies.csv", dtype=str)
+    recommender = Recommender.from_frames(ratings, items=films)
+    header("Persona", "Loves", "Of their top 10")
+    for user, tag in {"hank": "Horror", "rosa": "Romance", "pam": "Animation", "cliff": ""}.items():
+        items = recommender.recommend([user]).items
+        own = sum(tag in one.tags if tag else one.year < 1970 for one in items)
+        row(user, tag or "Films before 1970", own)
+    hers, horror = ratings[ratings.user == "rosa"], films[films.genres.str.contains("Horror")]
+    unseen = ratings.item[ratings.item.isin(horror.movieId) & ~ratings.item.isin(hers.item)]
+    predicted = recommender.predict(["rosa"], unseen.value_counts().index[:50]).items
+    below = hers.rating.astype(float).mean() - mean(one.rating for one in predicted)
+    print(f"rosa is predicted {below:.2f} below her mean for the 50 most rated horror films.")
 
 
 def _shuffled(folder: Path, seed: int) -> Path:
@@ -120,24 +158,19 @@ def newcomers() -> None:
     row("Ciao, with two companions", _spread([gain(folder) for folder in company]))
     shuffled = [gain(_shuffled(folder, seed)) for seed, folder in enumerate(alone)]
     row("Ciao, trustees shuffled", _spread(shuffled))
+    row("Epinions", _spread([gain(_split("epinions", seed, "--newcomers")) for seed in SEEDS]))
     filmtrust = [gain(_split("filmtrust", seed, "--newcomers")) for seed in range(3, 8)]
     row("FilmTrust, five seeds", _spread(filmtrust))
 
 
-def _equal_weights(near, *_):  # type: ignore[no-untyped-def]
-    """The same weight for each candidate, and none for a trust contact."""
-    bounds = near.bounds
-    return np.tile([0.002, 0], len(bounds) // 2).repeat(np.diff(bounds))
-
-
 WITHOUT = {  # a setting of blend's and its value, or a function and what stands in for it
-    "the joint fit (equal weights)": {"grouprec_graph.methods.blend.weights._fit": _equal_weights},
     "evening out members": {"by_history": 0, "by_loudness": 0},
     "the discount for fame": {"by_fame": 0},
     "predicted ratings": {"liking": 0},
+    "the trend": {"sitting": 0},
+    "the recency of a member's ratings": {"recent": 1e9},
     "correlation weights": dict([STAND_INS["correlation"]]),
     "disagreement and λ": dict([STAND_INS["λ"]]),
-    "votes from trust": {"established": 0},
 }
 
 
@@ -151,10 +184,14 @@ def parts() -> None:
                 stack.enter_context(patch(name, changes[name]))
             return _ours(folder, sweep=sweep, workers=1)
 
-    folders = [_split(name, SEEDS[0]) for name in DATASETS]
-    whole = [run(folder, {}) for folder in folders]
-    header("Without", "nDCG", "Disliked share")
+    def moves(folders: list[Path], changes: dict[str, object]) -> list[str]:
+        pairs = [(run(folder, changes), whole[folder]) for folder in folders]
+        ratios = (geometric_mean(a[by] / b[by] for a, b in pairs) for by in ("ndcg", "disliked"))
+        return [f"{ratio - 1:+.1%}" for ratio in ratios]
+
+    at_random = [_split(name, SEEDS[0]) for name in DATASETS]
+    by_time = [_split(name, 0, "--future", CUTS[0]) for name in TIMED]
+    whole = {folder: run(folder, {}) for folder in at_random + by_time}
+    header("Without", "Random: nDCG", "Disliked share", "Future: nDCG", "Disliked share")
     for part, changes in WITHOUT.items():
-        pairs = [(run(folder, changes), all) for folder, all in zip(folders, whole, strict=True)]
-        moves = (geometric_mean(a[by] / b[by] for a, b in pairs) - 1 for by in ("ndcg", "disliked"))
-        row(part, *(f"{move:+.1%}" for move in moves))
+        row(part, *moves(at_random, changes), *moves(by_time, changes))

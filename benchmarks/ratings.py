@@ -5,9 +5,10 @@ from itertools import groupby
 
 import numpy as np
 
-from benchmarks.common import header, row, tables
+from benchmarks.common import SHARED, header, row, tables
 from grouprec_graph import Recommender
 from grouprec_graph.core.tables import Tables
+from grouprec_graph.readers import read_movielens
 
 
 def rmse(data: Tables, seed: int) -> float:
@@ -30,5 +31,9 @@ def rmse(data: Tables, seed: int) -> float:
 def main() -> None:
     seeds = (1, 2, 3)
     header("Data", *(f"RMSE, seed {seed}" for seed in seeds))
-    for name in ("filmtrust", "movielens"):
-        row(name, *(f"{rmse(tables(name), seed):.4f}" for seed in seeds))
+    tagged = read_movielens(SHARED / "data/ml-latest-small")
+    for name, data in {
+        "FilmTrust": tables("filmtrust"),
+        "MovieLens, with its tags": tagged,
+    }.items():
+        row(name, *(f"{rmse(data, seed):.4f}" for seed in seeds))

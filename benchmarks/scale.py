@@ -1,9 +1,11 @@
 """Generated data with realistic skew, an item that a third of users rated, and a heavy member."""
 
 import multiprocessing
+import time
 from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
+from statistics import median
 from unittest.mock import patch
 
 import numpy as np
@@ -18,9 +20,9 @@ from benchmarks.common import (
     header,
     process,
     row,
-    seconds,
     typical,
 )
+from benchmarks.service import service
 from grouprec_graph import Database, Recommender
 from grouprec_graph.readers import read_files
 from grouprec_graph.store.neo4j.connection import Connection
@@ -30,8 +32,9 @@ TASTES = 40
 
 
 def generate(size: int) -> Path:
-    """Users' activity is log-normal and items' fame follows Zipf, overall and within each taste."""
-    random, users, items = np.random.default_rng(size), size // 50, max(size // 100, 10_000)
+    """Users, items and years are in MovieLens 32M's proportions. Users' activity is log-normal,
+    and items' fame follows Zipf, overall and within each taste."""
+    random, users, items = np.random.default_rng(size), size // 160, max(size // 370, 10_000)
     activity, fame = random.lognormal(0, 1.1, users), 1 / (np.arange(items) + 30)
     draws = int(size * 1.4)
     user = random.choice(users, draws, p=activity / activity.sum())
@@ -44,8 +47,11 @@ def generate(size: int) -> Path:
     user, item = np.divmod(random.permutation(pairs), items)
     liking = random.normal(3.5, 0.4, items)[item] + 0.7 * (item % TASTES == user % TASTES)
     stars = (liking + random.normal(0, 0.8, len(user))).round().clip(1, 5)
+    last = random.uniform(8e8, 1.7e9, users)
+    time = (last[user] - random.exponential(1e7, len(user))).astype(np.int64)
     path = WORK / f"generated-{size}.csv"
-    pyarrow.csv.write_csv(pa.table({"user": user, "item": item, "rating": stars}), path)
+    table = pa.table({"user": user, "item": item, "rating": stars, "time": time})
+    pyarrow.csv.write_csv(table, path)
     return path
 
 
@@ -54,17 +60,25 @@ def _generated(size: int) -> Path:
         return pool.submit(generate, size).result()
 
 
+def _serving(*source: object) -> tuple[float, float]:
+    """The seconds until `serve` listens, and its megabytes then."""
+    start = time.perf_counter()
+    with service(*source) as (_, running):
+        return time.perf_counter() - start, running.memory_info().rss / 1e6
+
+
 def in_memory() -> None:
-    header("Ratings", "First answer, s", "Peak MB", "Top 10, ms", "With the heavy member", "`ngr`")
-    for size in (2_000_000, 5_000_000, 20_000_000):
+    starts = "First answer, s", "Peak MB", "`serve` starts, s", "Its MB"
+    header("Ratings", *starts, "Top 10, ms", "With the heavy member", "`ngr`")
+    for size in (2_000_000, 32_000_000):
         file = _generated(size)
-        wall, megabytes = process([COMMAND, "recommend", "1", "2", "3", "--ratings", file])
-        data = read_files(file)
+        first = process([COMMAND, "recommend", "1", "2", "3", "--ratings", file])
+        served, data = _serving("--ratings", file), read_files(file)
         recommender, asked = Recommender.from_tables(data), groups(data, 101)
         heavy = [[HEAVY_MEMBER, *group[1:]] for group in asked]
         times = [typical(recommender.recommend, some) for some in (asked, heavy)]
         papers = typical(partial(recommender.recommend, method="ngr"), asked[:21])
-        row(f"{len(data.ratings):,}", wall, megabytes, *times, papers)
+        row(f"{len(data.ratings):,}", *first, *served, *times, papers)
         file.unlink()
 
 
@@ -75,12 +89,13 @@ def _packed_ratings(value: object) -> int:
 
 
 def on_neo4j() -> None:
-    header("Ratings", "Load, whole command, s", "Peak MB")
+    header("Ratings", "Load, s", "Peak MB", "`recommend`, s", "`serve` starts, s", "Its MB")
     database()
-    for size in (500_000, 2_000_000):
-        file = _generated(size)
-        line = [COMMAND, "load", "files", "--ratings", file, "--dataset", f"bench-{size}"]
-        row(f"{size:,}", *process(line))
+    for size in (2_000_000, 10_000_000):
+        file, where = _generated(size), ("--dataset", f"bench-{size}")
+        loaded = process([COMMAND, "load", "files", "--ratings", file, *where])
+        asked = median(process([COMMAND, "recommend", at, at + 9, *where])[0] for at in range(1, 6))
+        row(f"{size:,}", *loaded, asked, *_serving(*where))
     data, moved = read_files(file), [0]
     replies = Connection.replies
 
@@ -90,14 +105,15 @@ def on_neo4j() -> None:
         return found
 
     print()
-    header("On 2,000,000 ratings in Neo4j", "ms", "Share of the ratings moved")
+    header(f"On {size:,} ratings in Neo4j", "ms", "Share of the ratings moved")
     with Database() as opened:
-        recommender = opened.open("bench-2000000")
+        recommender = opened.open(f"bench-{size}")
         ask = recommender.recommend
         for label, question in {
             "Top 10": ask,
             "With the heavy member": lambda group: ask([HEAVY_MEMBER, *group[1:]]),
             "`explain item` of the hub": partial(recommender.explain_item, HUB),
+            "`similar` of the hub": lambda group: recommender.similar(HUB),
             "`ngr`": partial(ask, method="ngr"),
             "`gritrust`, heavy member": lambda group: ask(
                 [HEAVY_MEMBER, group[0]], method="gritrust"
@@ -111,8 +127,7 @@ def on_neo4j() -> None:
             row(label, ms, f"{moved[0] / 5 / len(data.ratings):.1%}")
         rate = typical(lambda group: recommender.rate(group[0], HUB, 4), groups(data, 21))
         row("`rate` the hub", rate, "")
-        row(
-            "Copy into memory",
-            1000 * seconds(partial(opened.open, "bench-2000000", in_memory=True)),
-            "100%",
+        after = typical(
+            lambda group: (recommender.rate(group[0], HUB, 3), ask(group)), groups(data, 9)
         )
+        row("The same, and then a top 10", after, "")

@@ -73,8 +73,8 @@ def plain_loop(source: Path | str, groups: Groups) -> Run:
 
 
 @contextmanager
-def service(dataset: str) -> Iterator[tuple[int, psutil.Process]]:
-    command = [COMMAND, "serve", "--dataset", dataset, "--port", "0"]
+def service(*source: object) -> Iterator[tuple[int, psutil.Process]]:
+    command = [COMMAND, "serve", *map(str, source), "--port", "0"]
     environment = os.environ | {"GROUPREC_GRAPH_TOKEN": TOKEN}
     log = common.WORK / "service.log"
     with (
@@ -172,7 +172,7 @@ def main() -> None:
             loops[name] = pool.submit(plain_loop, source, groups).result()
         loops[name].show(f"Plain loop, {name}")
     mixes = {"read-only": None, "one write in ten": new_ratings(groups, items)}
-    with service(dataset) as (port, process):
+    with service("--dataset", dataset) as (port, process):
         runs = []
         for name, ratings in mixes.items():
             runs += [

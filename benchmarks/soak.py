@@ -185,7 +185,7 @@ def prepared(data: Tables) -> Iterator[tuple[LocalServer, neo4j.Driver]]:
 
 def main() -> None:
     data, over, megabytes = common.tables("filmtrust"), threading.Event(), list[float]()
-    with prepared(data) as (server, source), service("soak") as (port, process):
+    with prepared(data) as (server, source), service("--dataset", "soak") as (port, process):
         headers, url = {"Authorization": f"Bearer {TOKEN}"}, f"http://127.0.0.1:{port}"
         with (
             httpx.Client(base_url=url, headers=headers, timeout=180, trust_env=False) as client,

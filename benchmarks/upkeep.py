@@ -74,8 +74,7 @@ def sync() -> None:
     header("Dataset", "load neo4j", "Sync: no change", "1% changed")
     for name in DATASETS:
         clear()
-        merge(name)
-        data = tables(name)
+        merge(data := tables(name))
         taken = [seconds(partial(database().load_neo4j, NAME, QUERY))]
         taken.append(seconds((live := database().open(NAME)).sync))
         cypher(
