@@ -2,7 +2,6 @@
 
 import re
 import sys
-from pathlib import Path
 from types import ModuleType
 
 import pytest
@@ -12,22 +11,13 @@ from grouprec_graph.cli.demo import CLUB, TABLES
 from grouprec_graph.core import registry
 from grouprec_graph.readers import read_files
 from grouprec_graph.strategies import ratings
+from tests import guides
 from tests.cli.conftest import command, run  # noqa: F401
+from tests.guides import ROOT, examples, text
 from tests.methods.data import build, camps
 from tests.store.fixtures import database, name, names  # noqa: F401
 
-ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def text(page):
-    return (ROOT / page).read_text(encoding="utf-8")
-
-
-def examples(page, language):
-    found = re.findall(rf"```{language}\n(.*?)```", text(page), re.DOTALL)
-    assert found
-    return found
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 @pytest.fixture
@@ -36,17 +26,25 @@ def demo(run, database, name):  # noqa: F811
     return run
 
 
-@pytest.mark.parametrize("page", ["commands", "groups", "explanations", "first-evening"])
+@pytest.mark.parametrize("page", ["commands", "groups", "explanations", "histories"])
 def test_the_commands(demo, page):
     for line in filter(None, "".join(examples(f"docs/{page}.md", "sh")).splitlines()):
         assert demo(line.removeprefix("grouprec-graph")).out
 
 
-def test_the_readme_shows_real_output(demo):
-    for example in examples("README.md", "console"):
-        line, *shown = example.splitlines()
-        printed = " ".join(demo(line.removeprefix("$ grouprec-graph")).out.split())
-        assert " ".join(" ".join(shown).split()) in printed
+def assert_real_output(run, page, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("COLUMNS", guides.COLUMNS)
+    for line, shown in guides.steps(page):
+        guides.assert_shows(shown, run(line.removeprefix("grouprec-graph")).out)
+
+
+def test_the_readme_shows_real_output(demo, monkeypatch):
+    assert_real_output(demo, "README.md", monkeypatch)
+
+
+def test_the_example_by_hand(run, monkeypatch):  # noqa: F811
+    monkeypatch.chdir(guides.EXAMPLES)
+    assert_real_output(run, "docs/how-it-works.md", monkeypatch)
 
 
 def test_the_library(run, database, name, capsys):  # noqa: F811
@@ -60,20 +58,19 @@ def test_the_library_in_an_async_app(demo, name, capsys):  # noqa: F811
     assert capsys.readouterr().out.startswith("['ana', 'ben'] ")
 
 
-def test_adding_a_method(monkeypatch):
-    module, (source, line, *_) = ModuleType("steady"), examples("docs/architecture.md", "python")
+def test_adding_a_method(demo, monkeypatch):
+    module, (source, line, *_) = ModuleType("steady"), examples("docs/first-change.md", "python")
     exec(source, vars(module))
     monkeypatch.setitem(sys.modules, "grouprec_graph.methods.steady", module)
     exec(line, made := {"MethodEntry": registry.MethodEntry, "METHODS": {}})
     monkeypatch.setitem(registry.METHODS, "steady", made["METHODS"]["steady"])
-    rec = build(camps())
-    first, second = rec.recommend(["a0"], n=2, method="steady").items
-    assert first.rating >= second.rating and "people rated it" in first.reason
+    assert_real_output(demo, "docs/first-change.md", monkeypatch)
+    [first] = (rec := build(camps())).recommend(["a0"], n=1, method="steady").items
     assert rec.explain_item(first.item, ["a0"], method="steady").score == first.rating
 
 
 def test_adding_a_strategy(monkeypatch):
-    *_, function, line = examples("docs/architecture.md", "python")
+    *_, function, line = examples("docs/first-change.md", "python")
     made = vars(ratings) | {"StrategyEntry": registry.StrategyEntry, "STRATEGIES": {}}
     exec(function + line, made)
     monkeypatch.setattr(ratings, "cautious", made["cautious"], raising=False)
