@@ -109,7 +109,9 @@ def check(page):
     found = Axe().run(page)
     assert found.violations_count == 0, found.generate_report()
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-    assert not re.findall(r"`|cngr|undefined|NaN|\bnull\b", page.locator("body").inner_text())
+    assert not re.findall(
+        r"`|cngr|svmgr|borda|undefined|NaN|\bnull\b", page.locator("body").inner_text()
+    )
 
 
 def test_two_members_vote_pick_and_rate_from_their_phones(host, club, visit):

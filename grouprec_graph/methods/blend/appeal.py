@@ -38,8 +38,8 @@ def appeal(context: Context, items: Items, slot: Ints) -> Appeal:
     known = context.once(near_of), context.neighborhood.rated, context.once(devotion_of)
     trend, options = remembered(trend_of, context), context.options
     rules = trend.heat, trend.pace, float(options.novelty), settings_of(options)
-    asked = items.key, items.facts, slot
-    usual, pull, tables = _appeal(*known, context.once(count_votes), *asked, *rules)
+    given = (*known, context.once(count_votes), items.key, items.facts, slot, *rules)
+    usual, pull, tables = _appeal(*given)
     return Appeal(usual, pull, *tables)
 
 

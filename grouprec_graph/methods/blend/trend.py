@@ -54,8 +54,8 @@ def trend_of(graph: Graph, settings: Settings) -> Trend:
 
     def capped(weight: Floats) -> Floats:
         """However much someone rates, they have at most `burst` votes in all."""
-        active: Floats = totals(person, weight, 4 * batch)[person]
-        return votes * weight / (1 + active / settings.burst)
+        active = totals(person, weight, 4 * batch)[person]
+        return np.asarray(votes * weight / (1 + active / settings.burst))
 
     def faded(age: Floats) -> Floats:
         unit = max(settings.fresh, 1 / turnover)

@@ -167,8 +167,9 @@ class Edit:
         )
         before = Rated.unpack([self._users[user] for user in users])
         replaced = np.isin(before.pairs, given.pairs)
-        columns = zip(before.take(~replaced), given.take(~np.isnan(value)), strict=True)
-        self._store_figures(list(users), before, Rated._make(map(np.concatenate, columns)).sorted())
+        parts = before.take(~replaced), given.take(~np.isnan(value))
+        after = Rated._make(np.concatenate(both) for both in zip(*parts, strict=True))
+        self._store_figures(list(users), before, after.sorted())
         old = dict(
             zip(before.pairs[replaced].tolist(), before.value[replaced].tolist(), strict=True)
         )

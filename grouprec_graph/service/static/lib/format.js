@@ -49,6 +49,7 @@ export const plain = (text) => text
   .replace(/(?<=\.) [^.`]*`[^`]*`[^.]*\./g, "")
   .replace(/ in dataset "[^"]*"/g, "");
 
+// Those that the app offers.
 export const STRATEGIES = {
   average: ["Everyone equally", "Everyone has the same say."],
   fair: ["Take turns", "Something for each of you. Whoever gave way before counts for more."],
@@ -66,5 +67,5 @@ export const METHODS = {
   gritrust: "Each person, then whom they trust",
   "ngr-trust": "The group as one, then whom it trusts",
   popular: "What most people like",
-  trending: "What is catching on",
+  svmgr: "Titles like those that each person rated",
 };

@@ -77,7 +77,8 @@ function FilterSheet({ onClose }) {
   const method = query.get("method") ?? "blend";
   const strategies = session.strategies
     .filter(({ name, needs_ratings }) => (session.stats.scale || !needs_ratings) && (name !== "fair" || method === "blend"))
-    .map(({ name }) => [name === "average" ? "" : name, STRATEGIES[name]?.[0] ?? name]);
+    .filter(({ name }) => name in STRATEGIES)
+    .map(({ name }) => [name === "average" ? "" : name, STRATEGIES[name][0]]);
   return html`<${Sheet} title="Filters" onClose=${onClose}>
     ${tags("In the mood for", "tag", "without")}
     <div class="pair">${year("From the year", "from")}${year("Until the year", "to")}</div>
