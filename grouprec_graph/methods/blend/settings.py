@@ -44,7 +44,7 @@ class Settings(NamedTuple):
     least_batch: int = 6
     largest_batch: int = 1000
     horizon: float = 30.0  # older ratings are not read
-    fresh: float = 0.05  # a rating fades as (1 + age / this, or a day if that is longer)
+    fresh: float = 0.02  # a rating fades as (1 + age / this, or a day if that is longer)
     decay: float = 1.5  # to minus this
     burst: float = 4.0  # one person has at most so many votes in the trend
     sitting: int = 100  # so many ratings in a day are a history being entered, and cast no vote

@@ -95,7 +95,7 @@ class Reference:
         now = last[first]
         last = np.sort(np.where(days <= now, days, -np.inf).max(1))[::-1]
         turnover = max((last[batch - 1] - last[3 * batch - 1]) / 2, 1)
-        age, unit = (now - days) / turnover, max(0.05, 1 / turnover)
+        age, unit = (now - days) / turnover, max(0.02, 1 / turnover)
         age[age > 30] = np.nan
         same_day = [(np.floor(own) == np.floor(own)[:, None]).sum(1) for own in days + 0 * age]
         vote = self.vote[crowd] ** 3 * (np.array(same_day) < 100)
