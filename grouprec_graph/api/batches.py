@@ -27,7 +27,8 @@ def recommend_each(
     return list(map(convert, answers)) if convert else answers
 
 
-def request(group: str, members: list[str], options: Options) -> Request:
+def request(group: str, members: list[str], options: Options, reasons: bool) -> Request:
     """A weight applies in the groups that its member is in."""
     own = {user: weight for user, weight in options.weights.items() if user in members}
-    return Request(members, replace(options, weights=own) if options.weights else options, group)
+    options = replace(options, weights=own) if options.weights else options
+    return Request(members, options, group, reasons=reasons)

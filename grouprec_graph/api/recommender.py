@@ -212,11 +212,13 @@ class Recommender(Club):
         workers: int | None = None,
         scheduler: str | None = None,
         convert: Callable[[Recommendation], Any] | None = None,
+        reasons: bool = True,
         **given: Any,
     ) -> Iterator[Any]:
         """A list for each named group, in order, on all cores or on a Dask `scheduler`.
 
         `convert` turns each list into what is yielded, in the process that made the list.
+        Without `reasons`, it leaves them empty, and is quicker.
         """
         from grouprec_graph.runtime import parallel
 
@@ -224,7 +226,7 @@ class Recommender(Club):
         if chosen.guest_ratings:
             raise InputError("`guest_ratings=` is for one group, not for a list for each of many.")
         requests = [
-            batches.request(clean_id(name), options.members(members), chosen)
+            batches.request(clean_id(name), options.members(members), chosen, reasons)
             for name, members in groups.items()
         ]
         everyone = {user for request in requests for user in request.members}

@@ -102,6 +102,7 @@ def _recommend_all(
     first = between = last = ""
     if form == Format.csv:
         convert, first = lists.as_csv, ",".join(lists.COLUMNS) + "\n"
+        where["reasons"] = False
     elif form == Format.json:
         convert, first, between, last = lists.as_json, "[", ",\n ", "]\n"
     groups = read_groups(file, source.options())

@@ -103,7 +103,8 @@ class Question:
     def _listed(self, scored: Method, columns: Ints, rank: int) -> Iterable[ListedItem]:
         items, ranks = scored.items, range(rank, rank + len(columns))
         described = map(list, items.tags[columns].tolist()), years(items.year[columns])
-        shown = ranks, numbers(scored.score[columns]), *scored.lines(columns), *described
+        lines = scored.lines(columns) if self.request.reasons else (repeat(""), iter(dict, None))
+        shown = ranks, numbers(scored.score[columns]), *lines, *described
         return map(ListedItem, *self._facts(scored, columns), *shown, strict=False)
 
     def predict(self, names: Sequence[str]) -> Prediction:

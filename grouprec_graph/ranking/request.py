@@ -16,6 +16,7 @@ class Request(NamedTuple):
     options: Options
     group: str | None = None
     history: Sequence[Evening] = ()
+    reasons: bool = True
 
     def of_group(self, group: Group, absent: Sequence[str]) -> Request:
         """The request of a saved group, whose guests are the members so far.

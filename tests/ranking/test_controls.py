@@ -106,6 +106,13 @@ def test_a_longer_list_begins_with_the_shorter_and_offsets_page_through_it(rec, 
         assert rec.recommend(GROUP, n, offset=offset, **options).items == whole[offset : offset + n]
 
 
+def test_a_batch_without_reasons_differs_in_nothing_else(rec):
+    [bare] = rec.recommend_groups({"us": GROUP}, reasons=False)
+    assert bare.items == [
+        replace(one, reason="", personal={}) for one in rec.recommend(GROUP).items
+    ]
+
+
 def test_an_excluded_item_that_is_gone_is_noted(rec):
     first, *rest = listed(rec.recommend(GROUP))
     answer = rec.recommend(GROUP, n=9, exclude=["removed-long-ago", first])

@@ -214,15 +214,19 @@ def spread(others: Others, own: Own, adds: Floats, added: Floats) -> None:
 def likenesses(others: Others, own: Own, weights: Floats) -> Floats:
     """Other items × own items: the likeness itself, for the few items that are explained."""
     (item, neighbor, verdict), reach, (described, trait, amount) = others
-    adds, first = np.zeros((len(reach), len(weights))), own.verdicts.shape[1]
-    for at in range(len(item)):
-        row, feature = item[at], 2 * neighbor[at]
-        adds[row, feature] = weights[feature] * reach[row]
-        adds[row, feature + 1] = weights[feature + 1] * reach[row] * verdict[at]
-    for at in range(len(described)):
-        if first + trait[at] < len(weights):
-            adds[described[at], first + trait[at]] = weights[first + trait[at]] * amount[at]
-    table = np.empty((len(reach), len(own.reach)))
-    for row in range(len(table)):
-        spread_to_own(own, adds[row], table[row])
+    first, sums = own.verdicts.shape[1], np.zeros(len(reach))
+    table, by_trait = np.empty((len(reach), len(own.reach))), np.zeros(len(weights) - first)
+    for mine, theirs in enumerate(own.verdicts):
+        for at in range(len(item)):
+            feature = np.uint64(2 * neighbor[at])
+            agreed = theirs[feature + np.uint64(1)] * verdict[at]
+            sums[item[at]] += weights[0] * theirs[feature] + weights[1] * agreed
+        for row in range(len(reach)):
+            table[row, mine], sums[row] = sums[row] * reach[row] * own.reach[mine], 0
+    for at in range(len(described)):  # an item's traits follow each other
+        if trait[at] < len(by_trait):
+            by_trait[trait[at]] = weights[first + trait[at]] * amount[at]
+        if at + 1 == len(described) or described[at + 1] != described[at]:
+            _add_traits(table[described[at]], own.traits, by_trait)
+            by_trait[:] = 0
     return table
