@@ -3,19 +3,14 @@
 from collections.abc import Mapping
 from typing import Any
 
-from grouprec_graph.core import limits
 from grouprec_graph.core.options import Options
-from grouprec_graph.core.registry import STRATEGIES
 
 SHORTEST = 50  # even a short list scores about this many items
 LARGE = 1_000  # members × items; up to this takes some tens of milliseconds
-WHOLE_LIST = 100_000  # members × places, where every place is chosen from all the items left
 
 
 def is_large(given: Mapping[str, Any], saved: int = 0) -> bool:
     """`given` has a question's fields, and `saved` is the size of any saved group that it names.
-
-    The library limits members × items. A question that this leaves too costly is refused here.
 
     >>> is_large({"members": ["ana", "ben"], "n": 100}), is_large({"n": 100}, saved=30)
     (False, True)
@@ -23,8 +18,6 @@ def is_large(given: Mapping[str, Any], saved: int = 0) -> bool:
     guests = given.get("guest_ratings") or {}
     members = saved + len(given.get("members") or ()) + len(guests)
     places = (given.get("n") or Options.n) + (given.get("offset") or 0)
-    if (strategy := STRATEGIES.get(given.get("strategy") or "")) and strategy.shares:
-        limits.check("members × places for this strategy", members * places, WHOLE_LIST)
     if given.get("shortlist") == "all":
         return True
     named = [given.get(name) or () for name in ("items", "only", "exclude")] + [*guests.values()]

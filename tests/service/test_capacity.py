@@ -56,13 +56,6 @@ def test_past_four_large_questions_the_next_is_told_to_come_back(on_files, held)
     assert sorted(one.result().status_code for one in answers) == [200] * 4 + [429]
 
 
-def test_too_costly_a_question_is_refused_at_once(on_files):
-    asked = {"members": [f"u{at}" for at in range(101)], "n": 1000, "strategy": "fair"}
-    assert "The limit is 100,000" in refused(on_files.post("/v1/recommend", json=asked), 422)
-    asked["members"].pop()
-    refused(on_files.post("/v1/recommend", json=asked), 404)
-
-
 def test_past_its_capacity_the_service_refuses_and_stays_alive(library, held, monkeypatch):
     monkeypatch.setattr(guard, "REQUESTS", 1)
     with serving(library) as client, ThreadPoolExecutor(1) as pool:

@@ -11,7 +11,6 @@ from grouprec_graph.core.errors import GroupRecError, LimitError, UnavailableErr
 type DriverFailure = exceptions.Neo4jError | exceptions.DriverError
 
 FAILURES = (exceptions.Neo4jError, exceptions.DriverError)
-LOST = (exceptions.ServiceUnavailable, exceptions.SessionExpired)
 _ENDED = ("TransactionTimedOut", "LockClientStopped", "Transaction.Terminated")
 _MEMORY = ("OutOfMemory", "TransactionMemoryLimit")
 
