@@ -258,7 +258,7 @@ class Graph(Protocol):
         """The items of these series (see `part_of`): for each, the first SERIES + 1 by id."""
 
     def latest(self, count: int) -> tuple[Rows, NDArray[np.int32]]:
-        """The ratings of the people who rated last, latest first, and each rating's minute."""
+        """The ratings of the people who rated last, latest first, and each value's minute."""
 
     def rater_counts(self, keys: Ints) -> Ints:
         """The number of raters of each of these items."""

@@ -9,11 +9,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.core.arrays import Floats, Ints, distinct, totals
-from grouprec_graph.core.graph import NO_KEYS, Graph
-from grouprec_graph.core.means import means
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
+from grouprec_graph.core.compiling import compiled, inner
+from grouprec_graph.core.graph import NO_KEYS, Graph, Rows
+from grouprec_graph.core.means import latest_minutes, means
 from grouprec_graph.core.tables import NO_MINUTE
-from grouprec_graph.methods.blend.ballot import Norms, cast
+from grouprec_graph.methods.blend.ballot import Norms, bars, vote
 from grouprec_graph.methods.blend.settings import Settings
 
 DAY = 24 * 60  # minutes
@@ -29,6 +30,17 @@ class Trend(NamedTuple):
     raters: Floats  # how many gave it a recent vote
 
 
+class Tally(NamedTuple):
+    """The crowd's votes for each item key. One person's add up to at most `burst`."""
+
+    now: Floats  # fading with age
+    largest: Floats  # of those
+    voters: Floats
+    then: Floats  # as they stood one turnover ago
+    since: Floats  # those cast since then, in full
+    later: Floats  # the number of ratings since then
+
+
 def trend_of(graph: Graph, settings: Settings) -> Trend:
     """Worked out once for each state of the data."""
     summary, nothing = graph.summary, np.zeros(graph.summary.keys)
@@ -38,68 +50,98 @@ def trend_of(graph: Graph, settings: Settings) -> Trend:
     crowd, minutes = graph.latest(4 * batch)
     if len(crowd.start) < 4 * batch:
         return still
-    now, turnover = _clock(minutes / DAY, crowd.start, batch)
-    age = (now - minutes / DAY) / turnover  # below 0: after the crowd fell silent
-    read = (minutes != NO_MINUTE) & (age <= settings.horizon)
-    person = np.arange(4 * batch).repeat(crowd.stop - crowd.start)
-    votes = cast(crowd.value, means(crowd)[person], Norms.of(summary), settings.half_vote)
-    person, item, age = person[read], crowd.item[read].astype(np.int64), age[read]
-    _, day, ratings = np.unique(
-        person + (minutes[read] // DAY) * np.int64(4 * batch), False, True, True
-    )
-    votes = votes[read] ** settings.trend_strictness * (ratings[day] < settings.sitting)
-    raters = nothing.copy()
-    mentioned = distinct(item)
+    clock = _clock(crowd, minutes, batch)
+    tally = Tally(*_tally(crowd, means(crowd), minutes, *clock, Norms.of(summary), settings))
+    raters, mentioned = nothing.copy(), np.flatnonzero(tally.now + tally.since)
     raters[mentioned] = graph.rater_counts(mentioned)
 
-    def capped(weight: Floats) -> Floats:
-        """However much someone rates, they have at most `burst` votes in all."""
-        active = totals(person, weight, 4 * batch)[person]
-        return np.asarray(votes * weight / (1 + active / settings.burst))
-
-    def faded(age: Floats) -> Floats:
-        unit = max(settings.fresh, 1 / turnover)
-        return capped((age >= 0) * (1 + np.abs(age) / unit) ** -settings.decay)
-
     # The backtest: one turnover ago, would the trend or fame have foretold the ratings since?
-    then = totals(item, faded(age - 1), summary.keys)
-    fame = raters - totals(item, age < 1, summary.keys)
-    since = capped(1.0 * ((age >= 0) & (age < 1))) * (fame[item] > 0)
-    if not (then.any() and since.any()):
+    asked = np.flatnonzero((tally.since > 0) & (raters > tally.later))
+    if not (len(asked) and tally.then.any()):
         return still
-    asked, earlier = item[since > 0], summary.ratings - np.count_nonzero(age < 1)
-    pace = _mixture(then[asked] / then.sum(), fame[asked] / earlier, since[since > 0])
+    by_fame = (raters - tally.later)[asked] / (summary.ratings - tally.later.sum())
+    pace = _mixture(tally.then[asked] / tally.then.sum(), by_fame, tally.since[asked])
 
-    weight, largest = faded(age), nothing.copy()
-    total, voters = totals(item, weight, summary.keys), totals(item, weight > 0, summary.keys)
-    np.maximum.at(largest, item, weight)
-    share = np.minimum(total, 2 * (total - largest)) / max(total.sum(), 1e-300)  # it takes two
+    share = np.minimum(tally.now, 2 * (tally.now - tally.largest)) / tally.now.sum()  # it takes two
     heat = share * summary.ratings / (raters + settings.unknown_raters)
-    lowest = np.sort(share[mentioned])[-settings.hot :][0]
-    share *= share >= lowest * (1 - 1e-9)
-    return Trend(pace, share.nonzero()[0], share, heat, voters)
+    share *= share >= np.sort(share[mentioned])[-settings.hot :][0] * (1 - TOLERANCE)
+    return Trend(pace, share.nonzero()[0], share, heat, tally.voters)
 
 
-def _clock(days: Floats, start: Ints, batch: int) -> tuple[float, float]:
-    """The day that counts as now, and the turnover in days. Each person's ratings have a `start`.
+def _clock(crowd: Rows, minutes: Ints, batch: int) -> tuple[float, float]:
+    """The minute that counts as now, and the turnover in minutes.
 
     Now moves forward from the first batch's start until the crowd is silent for a turnover.
     Whatever is dated later plays no part, not even in the turnover.
 
-    >>> _clock(np.array([9000.0, 107, 106, 104, 102, 100, 98, 96]), np.arange(8), 2)
-    (107.0, 4.0)
+    >>> days, each = np.array([9000, 107, 106, 104, 102, 100, 98, 96]), np.arange(8)
+    >>> np.divide(_clock(Rows(each, each + 1, each, each), days * DAY, 2), DAY)
+    array([107.,   4.])
     """
 
     def latest(until: float) -> Floats:
-        return np.sort(np.maximum.reduceat(np.where(days <= until, days, -np.inf), start))[::-1]
+        each = latest_minutes(crowd.start, crowd.stop, minutes, until)
+        return np.sort(each)[::-1].astype(np.float64)
 
     def turnover(latest: Floats) -> float:
-        return max(float(latest[batch - 1] - latest[3 * batch - 1]) / 2, 1)
+        return max(float(latest[batch - 1] - latest[3 * batch - 1]) / 2, DAY)
 
     last = latest(np.inf)
     silences = np.flatnonzero(last[:batch] - last[1 : batch + 1] > turnover(last[1:]))
     now = float(last[silences[-1] + 1 if len(silences) else 0])
-    return now, turnover(latest(now))
+    return now, float(turnover(latest(now)))
+
+
+@compiled
+def _tally(
+    crowd: Rows,
+    mean: Floats,
+    minutes: Ints,
+    now: float,
+    turnover: float,
+    norms: Norms,
+    settings: Settings,
+) -> Floats:
+    """The fields of `Tally`."""
+    tally, (start, stop, item, value) = np.zeros((6, norms.keys)), crowd
+    oldest, today = max(now - settings.horizon * turnover, NO_MINUTE + 1), int(now) // DAY
+    unit, in_day = max(settings.fresh, DAY / turnover), np.zeros(today - int(oldest) // DAY + 2)
+    for person in range(len(mean)):
+        count, read = 0, np.empty(stop[person] - start[person], np.int64)
+        for entry in range(start[person], stop[person]):
+            if minutes[entry] >= oldest:
+                tally[5, item[entry]] += minutes[entry] > now - turnover
+                if minutes[entry] // DAY <= today:
+                    in_day[today - minutes[entry] // DAY] += 1
+                    read[count], count = entry, count + 1
+        fresh, spent = np.empty((count, 3)), np.ones(3)
+        for at in range(count):
+            age = (now - minutes[read[at]]) / turnover  # below 0: after the crowd fell silent
+            fresh[at, 0], fresh[at, 1] = (
+                _faded(age, unit, settings),
+                _faded(age - 1, unit, settings),
+            )
+            fresh[at, 2] = 0 <= age < 1
+            for side in range(3):
+                spent[side] += fresh[at, side] / settings.burst
+        floor, bar = bars(mean[person], norms)
+        half = settings.half_vote**settings.trend_strictness
+        for at, entry in enumerate(read[:count]):
+            if in_day[today - minutes[entry] // DAY] < settings.sitting:
+                given, key = vote(value[entry], floor, bar, half), item[entry]
+                weight = given * fresh[at, 0] / spent[0]
+                tally[0, key], tally[1, key] = tally[0, key] + weight, max(tally[1, key], weight)
+                tally[2, key] += weight > 0
+                tally[3, key] += given * fresh[at, 1] / spent[1]
+                tally[4, key] += given * fresh[at, 2] / spent[2]
+        for entry in read[:count]:
+            in_day[today - minutes[entry] // DAY] = 0
+    return tally
+
+
+@inner
+def _faded(age: float, unit: float, settings: Settings) -> float:
+    return float((1 + age / unit) ** -settings.decay) if age >= 0 else 0.0
 
 
 def _mixture(by_trend: Floats, by_fame: Floats, weight: Floats) -> float:

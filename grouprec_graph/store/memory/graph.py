@@ -31,7 +31,7 @@ from grouprec_graph.core.graph import (
     no_reviews,
     not_a_guest,
 )
-from grouprec_graph.core.means import means
+from grouprec_graph.core.means import latest_minutes, means
 from grouprec_graph.core.tables import NO_MINUTE, Tables, Trust
 from grouprec_graph.core.tables import minutes as as_minutes
 from grouprec_graph.results import Group
@@ -40,7 +40,6 @@ from grouprec_graph.store.memory.ragged import Ragged
 from grouprec_graph.store.memory.walk import (
     DIVISORS,
     closeness,
-    latest_minutes,
     links,
     rarest,
     ratings_of,
@@ -223,14 +222,14 @@ class MemoryGraph:
     def _latest(self) -> NDArray[np.int32]:
         """The minute of each user's latest rating."""
         profiles = self._profiles
-        return latest_minutes(profiles.start, profiles.stop, profiles.columns[2], NO_MINUTE)
+        return latest_minutes(profiles.start, profiles.stop, profiles.columns[2], np.inf)
 
     def latest(self, count: int) -> tuple[Rows, NDArray[np.int32]]:
         profiles, latest = self._profiles, self._latest
         rows = np.flatnonzero((latest != NO_MINUTE) & (self._everyone.counts <= HEAVY))
         place = self._order.rank[rows] - (latest[rows].astype(np.int64) << 32)
-        people = self._people(rows[place.argsort()[:count]])
-        return people.packed().rows, profiles.columns[2][ranges(people.start, people.stop)]
+        first = np.sort(np.partition(place, count)[:count] if len(place) > count else place)
+        return self._people(self._order.at_rank[first & (2**32 - 1)]).rows, profiles.columns[2]
 
     def rater_counts(self, keys: Ints) -> Ints:
         return self._catalog.raters[keys]

@@ -1,7 +1,6 @@
 """The compiled loops that follow rating edges in memory."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from grouprec_graph.core.arrays import Floats, Ints
 from grouprec_graph.core.compiling import compiled
@@ -125,12 +124,3 @@ def ratings_of(
                 length -= half
             found[count], count = value[low], count + 1
     return found
-
-
-@compiled
-def latest_minutes(start: Ints, stop: Ints, minute: Ints, none: int) -> NDArray[np.int32]:
-    latest = np.full(len(start), none, np.int32)
-    for row in range(len(start)):
-        for entry in range(start[row], stop[row]):
-            latest[row] = max(latest[row], minute[entry])
-    return latest
