@@ -64,13 +64,13 @@ def batch() -> None:
         recommender.recommend(asked[0])
         ours: dict[str, list[float]] = defaultdict(list)
         theirs = []
-        for _ in range(ROUNDS):
-            theirs.append(sum(peer("user_knn.py", plain_csv(name), asked)))
+        for turn in range(ROUNDS):
+            theirs += peer("user_knn.py", plain_csv(name), asked[turn::ROUNDS])
             for form in ("table", "csv", "json"):
                 ours[f"command, {form}"].append(process([*line, form])[0])
             ours["library"].append(seconds(partial(_each, recommender, asked)))
         for route, times in ours.items():
-            row(name, route, median(times), median(theirs), median(theirs) / median(times))
+            row(name, route, median(times), sum(theirs), sum(theirs) / median(times))
 
 
 def _each(recommender: Recommender, asked: list[list[str]]) -> None:

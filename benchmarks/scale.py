@@ -36,7 +36,7 @@ def generate(size: int) -> Path:
     and items' fame follows Zipf, overall and within each taste."""
     random, users, items = np.random.default_rng(size), size // 160, max(size // 370, 10_000)
     activity, fame = random.lognormal(0, 1.1, users), 1 / (np.arange(items) + 30)
-    draws = int(size * 1.4)
+    draws = int(size * 1.7)
     user = random.choice(users, draws, p=activity / activity.sum())
     item = random.choice(items, draws, p=fame / fame.sum())
     own_taste = random.random(draws) < 0.5

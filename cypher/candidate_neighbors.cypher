@@ -2,30 +2,25 @@
 // A guest has no node: $guests has their name and the keys of the items that they rated.
 UNWIND $members AS name
 OPTIONAL MATCH (member:RecUser {generation: $generation, id: name})
-WITH name, member, [guest IN $guests WHERE guest[0] = name][0][1] AS keys
-WHERE member IS NOT NULL OR keys IS NOT NULL
-CALL (member, keys) {
-  CALL (member, keys) {
+WITH name, member WHERE member IS NOT NULL OR name IN [guest IN $guests | guest[0]]
+// No list may be in scope here: Neo4j would count its memory once for each row that it sorts.
+CALL (name, member) {
+  CALL (name, member) {
     MATCH (member)-[:RATED]->(item:RecItem) RETURN item
     UNION ALL
-    UNWIND keys AS key
+    UNWIND [guest IN $guests WHERE guest[0] = name][0][1] AS key
     MATCH (item:RecItem {generation: $generation, key: key})
     USING INDEX item:RecItem(generation, key)
     RETURN item
   }
   WITH item, item.raters AS raters ORDER BY raters, item.id
-  RETURN collect(item) AS items, collect([
-    item.key, null, coalesce(item.title, item.id), raters, item.total, item.approval,
-    coalesce(item.year, item.titleYear), item.tags
-  ]) AS facts
-}
-CALL (items, facts) {
+  WITH collect(item) AS items, collect(raters) AS counts
   // Walk the rarest items first, and stop before $walk edges. The rarest is always walked.
-  WITH reduce(s = [0, 0], fact IN facts |
-         CASE WHEN s[0] = 0 OR s[1] + fact[3] <= $walk THEN [s[0] + 1, s[1] + fact[3]] ELSE s END
+  WITH items, counts, reduce(s = [0, 0], raters IN counts |
+         CASE WHEN s[0] = 0 OR s[1] + raters <= $walk THEN [s[0] + 1, s[1] + raters] ELSE s END
        )[0] AS walked
   UNWIND range(0, CASE $neighbors WHEN 0 THEN 0 ELSE walked END - 1) AS at
-  WITH items[at] AS item, toInteger(4096 / sqrt(sqrt(facts[at][3]))) AS rarity
+  WITH items[at] AS item, toInteger(4096 / sqrt(sqrt(counts[at]))) AS rarity
   MATCH (item)<-[:RATED]-(outsider)
   WITH outsider, sum(rarity) AS overlap
   WITH outsider, overlap, outsider.ratings AS ratings WHERE ratings <= $heavy
@@ -41,4 +36,10 @@ RETURN name AS member, [
   COLLECT { MATCH (member)-[:SEEN]->(item:RecItem) RETURN item.key },
   COLLECT { MATCH (member)-[:AVOIDS]->(item:RecItem) RETURN item.key },
   coalesce(member.avoidedTags, [])
-] AS own, facts, ids, profiles
+] AS own, COLLECT {
+  MATCH (member)-[:RATED]->(item:RecItem)
+  RETURN [
+    item.key, item.id, item.title, item.raters, item.total, item.approval,
+    coalesce(item.year, item.titleYear), item.tags
+  ]
+} AS facts, ids, profiles

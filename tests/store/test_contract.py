@@ -162,6 +162,13 @@ def test_methods_past_the_bounds(crowded, method):
     assert by_raters == any(f"{HUB:,}" in note for note in answer.notes)
 
 
+def test_a_long_history_with_many_neighbors_fits_the_servers_memory(crowded):
+    def links(graph):
+        return graph.neighborhood(["heavy"], 2000).others.ids()
+
+    assert len(crowded.agree_on_graph(links)) > HUB
+
+
 def test_a_copy_in_pages_misses_nothing(crowded):
     assert Plain.of(crowded.stored[0]._stored.tables(text=True)) == Plain.of(crowded.tables)
 

@@ -167,7 +167,7 @@ class Edit:
         )
         before = Rated.unpack([self._users[user] for user in users])
         replaced = np.isin(before.pairs, given.pairs)
-        parts = before.take(~replaced), given.take(~np.isnan(value))
+        parts: list[Any] = [before.take(~replaced), given.take(~np.isnan(value))]
         after = Rated._make(np.concatenate(both) for both in zip(*parts, strict=True))
         self._store_figures(list(users), before, after.sorted())
         old = dict(

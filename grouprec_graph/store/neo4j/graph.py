@@ -103,10 +103,11 @@ class Neo4jGraph:
             (profile, times, *marked), rated, near_ids, near_packed = near[member]
             if member in self._guests:
                 profile = profiles.pack(*self._guests[member]).tobytes()
+                rated = self._rows(self._guests[member].item)
             known_trust, known_ids, known_packed = contacts.get(member, ([], [], []))
             own.append(profile)
             minutes.append(profiles.minutes(profile, times))
-            facts += sorted([*row, rank] for rank, row in enumerate(rated))
+            facts += sorted(_ranked(rated))
             if any(marked):
                 marks[member] = Marks(*marked)
             ids += near_ids + known_ids
@@ -122,7 +123,8 @@ class Neo4jGraph:
             weights[:, ranges(bounds[1::2], bounds[2::2])] = _columns(trust)
         trusts, trusted, ties = weights
         linked = others, means(others.rows), bounds, trusts, trusted, ties
-        about = np.concatenate(minutes), rated_items.facts, list[str](rated_items.title), marks
+        names = [title or item for _, item, title, *_ in facts]
+        about = np.concatenate(minutes), rated_items.facts, names, marks
         whole = (people, *about, means(people.rows), *linked)
         return Neighborhood(*whole)
 
@@ -144,18 +146,19 @@ class Neo4jGraph:
         shown = np.fromiter((tuple(one.values()) for one in tags), object, len(tags))
         return Items(whole[0], np.array(ids, object), np.array(titles, object), shown, facts)
 
-    def _by_id(self, name: str, **given: Any) -> Items:
-        rows = sorted(self.run(name, **given)[0][0], key=itemgetter(1))
-        return self._items([[*row, rank] for rank, row in enumerate(rows)])
+    def _rows(
+        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING
+    ) -> list[list[Any]]:
+        wanted = {"keys": sorted(set(keys.tolist())), "popular": popular, "skip": skip.tolist()}
+        return list(self.run("items", **wanted, **criteria._asdict())[0][0])
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING
     ) -> Items:
-        wanted = {"keys": sorted(set(keys.tolist())), "popular": popular, "skip": skip.tolist()}
-        return self._by_id("items", **wanted, **criteria._asdict())
+        return self._items(_ranked(self._rows(keys, popular, skip, criteria)))
 
     def series(self, names: Sequence[str]) -> Items:
-        return self._by_id("series", names=list(names), limit=SERIES + 1)
+        return self._items(_ranked(self.run("series", names=list(names), limit=SERIES + 1)[0][0]))
 
     def latest(self, count: int) -> tuple[Rows, NDArray[np.int32]]:
         [[ids, packed, times]] = self.run("latest_raters", count=count, heavy=HEAVY)
@@ -242,6 +245,11 @@ class Neo4jGraph:
 
     def names(self, kind: Literal["user", "item", "tag"], holding: str = "") -> list[str]:
         return sorted(self.run(f"{kind}_names", holding=holding)[0][0])
+
+
+def _ranked(items: list[list[Any]]) -> list[list[Any]]:
+    """Rows of items in the order of their ids, each with its place added."""
+    return [[*row, rank] for rank, row in enumerate(sorted(items, key=itemgetter(1)))]
 
 
 def _columns(triples: list[list[float]]) -> Floats:
