@@ -14,11 +14,11 @@ import psutil
 import pytest
 
 from grouprec_graph import InputError, Recommender, UnavailableError
+from grouprec_graph.api import warm
 from grouprec_graph.cli.serve import serve
 from grouprec_graph.cli.shared import Source
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Tables
-from grouprec_graph.service import warm
 from tests.service.support import AUTH, FILES, TOKEN, ok
 
 ROOT = Path(__file__).parents[2]
