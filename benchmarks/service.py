@@ -3,7 +3,6 @@
 import asyncio
 import itertools
 import json
-import multiprocessing
 import os
 import random
 import re
@@ -12,11 +11,10 @@ import subprocess
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from http.client import HTTPConnection
-from pathlib import Path
+from statistics import median
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -28,7 +26,7 @@ from benchmarks.common import COMMAND, header, row
 from grouprec_graph import Recommender
 
 CLIENTS, GROUPS = 16, 20_000
-SECONDS, WARM_SECONDS, GRACE_SECONDS = 10, 5, 60
+ROUNDS, SECONDS, GRACE_SECONDS = 7, 3, 60  # the routes take turns, after one round to warm up
 TOKEN = secrets.token_hex(16)
 Groups = list[list[str]]
 Rating = tuple[str, str, int]  # user, item, value
@@ -41,34 +39,22 @@ class Run:
     errors: list[str] = field(default_factory=list)
     written: list[Rating] = field(default_factory=list)
     seconds: float = 0.0
-    megabytes: float = 0.0
-
-    @property
-    def rate(self) -> float:
-        return len(self.reads) / self.seconds
-
-    def show(self, name: str) -> None:
-        for label, times in ((name, self.reads), ("Its writes", self.writes)):
-            if times:
-                p50, p99 = np.percentile(times, [50, 99]) * 1000
-                row(label, len(times) / self.seconds, float(p50), float(p99), self.megabytes)
 
 
-def plain_loop(source: Path | str, groups: Groups) -> Run:
-    """On a file, or on a stored dataset. It has a process of its own, to measure the memory."""
-    if isinstance(source, Path):
-        recommender = Recommender.from_files(source)
-    else:
-        recommender = Recommender.connect(source, in_memory=True)
-    with recommender:
-        recommender.recommend(groups[0])
-        turns = itertools.cycle(groups)
-        for length in (WARM_SECONDS, SECONDS):
-            run, start = Run(), time.perf_counter()
-            while (before := time.perf_counter()) < start + length:
-                recommender.recommend(next(turns))
-                run.reads.append(time.perf_counter() - before)
-        run.seconds, run.megabytes = before - start, psutil.Process().memory_info().rss / 1e6
+def _show(name: str, runs: list[Run], kind: str = "reads") -> float:
+    """Returns the median rate."""
+    rate = median(len(getattr(run, kind)) / run.seconds for run in runs)
+    p50, p99 = np.percentile([one for run in runs for one in getattr(run, kind)], [50, 99]) * 1000
+    row(name, rate, float(p50), float(p99))
+    return rate
+
+
+def plain_loop(recommender: Recommender, groups: Groups, seconds: float) -> Run:
+    run, turns, start = Run(), itertools.cycle(groups), time.perf_counter()
+    while (before := time.perf_counter()) < start + seconds:
+        recommender.recommend(next(turns))
+        run.reads.append(time.perf_counter() - before)
+    run.seconds = before - start
     return run
 
 
@@ -165,25 +151,30 @@ def main() -> None:
     """It fails after any error or lost write."""
     data, dataset, [file] = common.tables("beauty"), common.stored("beauty"), common.paths("beauty")
     groups, items = common.groups(data, GROUPS), list(data.items)
-    header("Beauty", "A second", "p50, ms", "p99, ms", "MB")
-    loops = {}
-    for name, source in (("from_files", file), ("connect(in_memory=True)", dataset)):
-        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-            loops[name] = pool.submit(plain_loop, source, groups).result()
-        loops[name].show(f"Plain loop, {name}")
-    mixes = {"read-only": None, "one write in ten": new_ratings(groups, items)}
+    ratings, in_files = new_ratings(groups, items), Recommender.from_files(file)
+    copy = common.database().open(dataset, in_memory=True)
     with service("--dataset", dataset) as (port, process):
-        runs = []
-        for name, ratings in mixes.items():
-            runs += [
-                asyncio.run(load(port, groups, span, ratings)) for span in (WARM_SECONDS, SECONDS)
-            ]
-            runs[-1].megabytes = process.memory_info().rss / 1e6
-            runs[-1].show(f"Service, {name}")
+        rounds = [
+            (
+                plain_loop(in_files, groups, SECONDS),
+                plain_loop(copy, groups, SECONDS),
+                asyncio.run(load(port, groups, SECONDS)),
+                asyncio.run(load(port, groups, SECONDS, ratings)),
+            )
+            for _ in range(ROUNDS + 1)
+        ]
+        megabytes, runs = process.memory_info().rss / 1e6, [*itertools.chain(*rounds)]
         written = [rating for run in runs for rating in run.written]
         lost = lost_writes(written, port, dataset)
-    for name, loop in loops.items():
-        print(f"Read-only service / {name} loop: {runs[1].rate / loop.rate:.2f}")
+    plain, copied, reading, mixed = map(list, zip(*rounds[1:], strict=True))
+    header("Beauty", "A second", "p50, ms", "p99, ms")
+    loop = _show("Plain loop, `from_files`", plain)
+    _show("Plain loop, `connect(in_memory=True)`", copied)
+    alone = _show("Service, read-only", reading)
+    beside = _show("Service, one write in ten: its reads", mixed)
+    _show("The same: its writes", mixed, "writes")
+    print(f"Service / loop: {alone / loop:.2f}. With writes / without: {beside / alone:.2f}.")
+    print(f"The service holds {megabytes:.0f} MB.")
     errors = [error for run in runs for error in run.errors]
     print(f"Errors: {len(errors)}. Lost writes: {lost} of {len(written):,}.", *errors[:3])
     if errors or lost:
