@@ -29,9 +29,13 @@ class ById:
 
     def rows(self, rows, minutes):
         runs = (slice(*ends) for ends in zip(rows.start, rows.stop, strict=True))
-        named = [self.id[key] for key in rows.item.tolist()]
-        entries = list(zip(named, rows.value.tolist(), minutes.tolist(), strict=True))
-        return [sorted(entries[run]) for run in runs]
+        columns = (
+            [part[run].tolist() for part in (rows.item, rows.value, minutes)] for run in runs
+        )
+        return [
+            sorted((self.id[key], *rest) for key, *rest in zip(*one, strict=True))
+            for one in columns
+        ]
 
     def neighborhood(self, members, neighbors):
         neighborhood = self.graph.neighborhood(members, neighbors)
