@@ -10,16 +10,13 @@ import random
 import shutil
 import subprocess
 import sys
-from contextlib import ExitStack
 from itertools import product
 from pathlib import Path
 from statistics import geometric_mean, mean
-from unittest.mock import patch
 
 import pandas as pd
 
 from benchmarks.common import SHARED, WORK, header, row
-from benchmarks.readings.blend import STAND_INS
 from grouprec_graph import Recommender
 
 DATASETS = ("filmtrust", "camra", "movielens", "beauty", "ciao")
@@ -163,28 +160,22 @@ def newcomers() -> None:
     row("FilmTrust, five seeds", _spread(filmtrust))
 
 
-WITHOUT = {  # a setting of blend's and its value, or a function and what stands in for it
+WITHOUT = {  # the settings that take each part out of blend
     "evening out members": {"by_history": 0, "by_loudness": 0},
     "the discount for fame": {"by_fame": 0},
     "predicted ratings": {"liking": 0},
     "the trend": {"sitting": 0},
     "the recency of a member's ratings": {"recent": 1e9},
-    "correlation weights": dict([STAND_INS["correlation"]]),
-    "disagreement and λ": dict([STAND_INS["λ"]]),
 }
 
 
 def parts() -> None:
     """What the default loses without each of its parts, on one seed."""
 
-    def run(folder: Path, changes: dict[str, object]) -> Scores:
-        sweep = {name: [value] for name, value in changes.items() if not callable(value)}
-        with ExitStack() as stack:
-            for name in changes.keys() - sweep:
-                stack.enter_context(patch(name, changes[name]))
-            return _ours(folder, sweep=sweep, workers=1)
+    def run(folder: Path, changes: dict[str, float]) -> Scores:
+        return _ours(folder, sweep={name: [value] for name, value in changes.items()})
 
-    def moves(folders: list[Path], changes: dict[str, object]) -> list[str]:
+    def moves(folders: list[Path], changes: dict[str, float]) -> list[str]:
         pairs = [(run(folder, changes), whole[folder]) for folder in folders]
         ratios = (geometric_mean(a[by] / b[by] for a, b in pairs) for by in ("ndcg", "disliked"))
         return [f"{ratio - 1:+.1%}" for ratio in ratios]
