@@ -24,5 +24,5 @@ def compile_meanwhile(places: int = 0) -> None:
 
 
 def _is_compiled() -> bool:
-    indexes = (LAST.parent / "__pycache__").glob(f"{LAST.stem}.*.nbi")
-    return any(index.stat().st_mtime >= LAST.stat().st_mtime for index in indexes)
+    """File times cannot tell: Numba goes by content, so a rewritten file keeps its old index."""
+    return any((LAST.parent / "__pycache__").glob(f"{LAST.stem}.*.nbi"))

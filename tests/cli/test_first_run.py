@@ -74,6 +74,7 @@ def test_the_first_command_leaves_the_compiling_to_another_process(tmp_path):
     wait_until(lambda: any(club.parent.rglob("*.nbi")))
     with FileLock(club.parent / "api/__pycache__/warm.lock"):
         pass  # it has ended
+    (club.parent / "methods/blend/evidence.py").touch()  # as a reinstall or a checkout does
     second, then = ask()
     assert (interpreted, then) == (b"1", b"None")
     wanted = Recommender.from_files(club / "ratings.csv").recommend(["ana", "ben"]).to_dict()
