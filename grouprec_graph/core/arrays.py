@@ -29,11 +29,6 @@ def ranked(values: Floats) -> Ints:
     return order & (2**32 - 1)
 
 
-def by_size(values: Floats) -> Ints:
-    """`ranked`, for values from 0 up that may all be tiny: ties are judged by their ratio."""
-    return ranked(np.log(values + 1e-300))
-
-
 def distinct(values: Ints) -> Ints:
     """Each value once, ascending. It is several times as fast as `np.unique`.
 

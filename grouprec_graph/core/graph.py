@@ -31,6 +31,7 @@ LOTS = 1_000_003
 APPROVAL = 1_000_000  # what a top rating adds to an item's approval
 
 NO_KEYS: Ints = np.empty(0, np.int64)
+type Objects = NDArray[np.object_]
 
 
 @dataclass(frozen=True)
@@ -181,14 +182,27 @@ class Guest(NamedTuple):
     value: Floats
 
 
-class Items(NamedTuple):
-    """Facts about some items, sorted by id."""
+@dataclass
+class Items:
+    """Facts about some items, sorted by id. The last three arrays have the rows of `facts`."""
 
     key: Ints
-    id: NDArray[np.object_]
-    title: NDArray[np.object_]  # None where there is none
-    tags: NDArray[np.object_]  # tuples, in the order of their numbers in `facts`
     facts: Facts
+    ids: Objects
+    titles: Objects  # None where there is none
+    tag_names: Objects  # tuples, in the order of their numbers in `facts`
+
+    @cached_property
+    def id(self) -> Objects:
+        return self.ids[self.facts.at]
+
+    @cached_property
+    def title(self) -> Objects:
+        return self.titles[self.facts.at]
+
+    @cached_property
+    def tags(self) -> Objects:
+        return self.tag_names[self.facts.at]
 
     @property
     def raters(self) -> Ints:
@@ -207,15 +221,7 @@ class Items(NamedTuple):
         return self.facts.year[self.facts.at]
 
     def columns(self, chosen: Ints) -> Items:
-        described = self.key[chosen], self.id[chosen], self.title[chosen], self.tags[chosen]
-        return Items(*described, self.facts.of(chosen))
-
-    def slots(self, keys: int) -> NDArray[np.int32]:
-        """For every item key, its position here, or −1."""
-        slot = np.empty(keys, np.int32)
-        slot.fill(-1)
-        slot[self.key] = np.arange(len(self.key))
-        return slot
+        return Items(self.key[chosen], self.facts.of(chosen), self.ids, self.titles, self.tag_names)
 
 
 class Criteria(NamedTuple):

@@ -12,6 +12,7 @@ from grouprec_graph.evaluation import groups, metrics
 from grouprec_graph.evaluation.bootstrap import Tally
 from grouprec_graph.evaluation.splits import Group, Split, Truth
 from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.shared.loops import slots
 from grouprec_graph.methods.shared.opinion import Opinion, Trusted
 from grouprec_graph.ranking.question import Question
 from grouprec_graph.ranking.request import Request
@@ -65,7 +66,7 @@ def by_oar(split: Split, size: int, count: int, seed: int) -> tuple[list[Group],
     for group in groups.draw(split, "random", [size], SEARCH * count, seed):
         items = graph.items(split.asked(group, seen=True))
         context = Context(graph, [users[row] for row in group], Options(), 0)
-        trusted = Trusted(context, items.slots(graph.summary.keys), len(items.key))
+        trusted = Trusted(context, slots(items.key, graph.summary.keys), len(items.key))
         sides[not len(trusted.link)].append(group)
         if min(map(len, sides)) >= count:
             break

@@ -11,7 +11,7 @@ from grouprec_graph.core.graph import NO_KEYS, Items, People
 from grouprec_graph.core.options import Options
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared import reasons
-from grouprec_graph.methods.shared.loops import table
+from grouprec_graph.methods.shared.loops import slots, table
 from grouprec_graph.methods.shared.opinion import Opinion, Trusted
 from grouprec_graph.results import Basis, Because, Link, Term
 
@@ -44,7 +44,7 @@ class Method:
     def __init__(self, context: Context, items: Items) -> None:
         self.context, self.items, self.options = context, items, context.options
         self.members, self.scale = context.members, context.summary.scale
-        self.slot = items.slots(context.summary.keys)
+        self.slot = slots(items.key, context.summary.keys)
 
     @property
     def shares(self) -> Floats | None:

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from grouprec_graph.core import titles
-from grouprec_graph.core.arrays import Flags, Ints
+from grouprec_graph.core.arrays import Ints
 from grouprec_graph.core.errors import NotFoundError, not_found, quoted
 from grouprec_graph.core.graph import ANYTHING, NO_KEYS, Criteria
 from grouprec_graph.methods.context import Context
@@ -59,18 +59,16 @@ class Filters:
             sides.append(tuple(tag.casefold() for tag in side))
         return Criteria(sides[0], sides[1], options.year)  # type: ignore[arg-type]
 
-    def allowed(self, *some: Ints) -> Flags:
-        """A flag for every item key. It is right for `some` keys, which have met the criteria."""
-        allowed = np.full(self._context.summary.keys, self.only is None)
-        if self.only is not None:
-            allowed[self.only] = True
-        allowed[self.skip] = False
-        if self.criteria != ANYTHING:
-            keys = np.concatenate(some).astype(np.int64)
-            passing = self._context.graph.passing(np.unique(keys[allowed[keys]]), self.criteria)
-            allowed[:] = False
-            allowed[passing] = True
-        return allowed
+    def barred(self, keys: Ints) -> Ints:
+        """The items to skip, and those of these keys that fail the criteria."""
+        if self.criteria == ANYTHING:
+            return self.skip
+        keys = np.setdiff1d(keys, self.skip).astype(np.int64)
+        failing = np.setdiff1d(keys, self._context.graph.passing(keys, self.criteria))
+        return np.concatenate([self.skip, failing])
+
+    def allowed(self, keys: Ints) -> Ints:
+        return np.setdiff1d(keys, self.barred(keys))
 
     def objection(self, key: int) -> tuple[Status, str] | None:
         """Why this item cannot be listed, if it cannot."""

@@ -8,6 +8,7 @@ import numpy as np
 from grouprec_graph.core import titles
 from grouprec_graph.core.arrays import Flags, Floats, Ints, ranked
 from grouprec_graph.core.graph import NO_KEYS, Graph, Items
+from grouprec_graph.methods.shared.loops import slots
 from grouprec_graph.results import NamedItem
 
 CANDIDATES = 400  # the most approved items
@@ -61,7 +62,7 @@ def chances(survey: Survey, asked: Ints, answers: Flags) -> Floats:
 def _survey(graph: Graph) -> Survey:
     items, people = graph.items(NO_KEYS, CANDIDATES), graph.crowd(CROWD).packed()
     row = np.arange(len(people.key)).repeat(people.counts)
-    column = items.slots(graph.summary.keys)[people.item]
+    column = slots(items.key, graph.summary.keys)[people.item]
     rated, value = np.zeros((2, len(people.key), len(items.key)))
     cells = row[column >= 0], column[column >= 0]
     rated[cells], value[cells] = 1, people.value[column >= 0] / graph.summary.scale.span

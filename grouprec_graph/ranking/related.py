@@ -6,10 +6,11 @@ score(j) = (√(P(likes j | likes i) · P(likes i | rated j)) + BY_TAGS) · (1 +
 import numpy as np
 
 from grouprec_graph.core import titles
-from grouprec_graph.core.arrays import TOLERANCE, Floats, by_size, totals, years
+from grouprec_graph.core.arrays import TOLERANCE, Floats, totals, years
 from grouprec_graph.core.graph import Criteria, Graph, Items, distinct_tags
 from grouprec_graph.core.means import means
 from grouprec_graph.core.series import part_of
+from grouprec_graph.core.sorting import by_size
 from grouprec_graph.methods.shared.reasons import FEW
 from grouprec_graph.results import Related, RelatedItem
 

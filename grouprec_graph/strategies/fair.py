@@ -4,21 +4,21 @@ As in GFAR (Kaya et al., 2020), places are filled one at a time by the largest g
 gains less from an item the more the list already holds for them.
 """
 
-from functools import cache
 from heapq import heappop, heappush
 
 import numpy as np
 
 from grouprec_graph.core.arrays import PLACES, Floats, Ints, ratio
-from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.compiling import compiled, inner
+from grouprec_graph.core.sorting import lowest
 from grouprec_graph.strategies.wishes import Wishes
 
 HEAD_START = 0.5  # what counts as served already, where a typical member's best item is worth 1
 
 
-@cache
-def _discounts(count: int) -> Floats:
-    return 1 / np.log2(np.arange(2, count + 2))
+@inner
+def _discount(place: int) -> float:
+    return float(1 / np.log2(place + 2))
 
 
 def fair(wishes: Wishes) -> Floats:
@@ -37,17 +37,17 @@ def fair(wishes: Wishes) -> Floats:
     """
     best = wishes.worth.max(axis=1, keepdims=True, initial=0)
     worth = ratio(wishes.worth, np.sqrt(best * best.mean()), 0).T.copy()
-    discounts = _discounts(min(wishes.places, len(worth)))
-    return _greedy(worth, wishes.weights, wishes.placed.astype(np.int64), discounts).T
+    places = min(wishes.places, len(worth))
+    return _greedy(worth, wishes.weights, wishes.placed.astype(np.int64), places).T
 
 
 @compiled
-def _greedy(worth: Floats, weights: Floats, placed: Ints, discounts: Floats) -> Floats:
+def _greedy(worth: Floats, weights: Floats, placed: Ints, places: int) -> Floats:
     """Items × members. Gains only shrink, so only the leading old gain is worked out anew."""
     served, shares = np.full(len(weights), HEAD_START), np.zeros(worth.shape)
     taken = np.zeros(len(worth), np.bool_)
     queue = [(-np.inf, column, -1) for column in range(len(worth))]  # −log gain, and as of when
-    for place in range(len(discounts)):
+    for place in range(places):
         column = placed[place] if place < len(placed) else -1
         while column < 0:
             _, first, seen_at = heappop(queue)
@@ -57,12 +57,13 @@ def _greedy(worth: Floats, weights: Floats, placed: Ints, discounts: Floats) -> 
                 gain = (weights * np.log1p(worth[first] / served)).sum()
                 heappush(queue, (-round(np.log(gain + 1e-300), PLACES), first, place))
         shares[column], taken[column] = weights * np.log1p(worth[column] / served), True
-        served += discounts[place] * worth[column]
+        served += _discount(place) * worth[column]
     for column in (~taken).nonzero()[0]:
         shares[column] = weights * np.log1p(worth[column] / served)
     return shares
 
 
+@compiled
 def served(relevance: Floats, enjoyed: Floats, listed: Ints) -> Floats:
     """What each member enjoys of the list, discounted, as a share of their own best relevance.
 
@@ -70,16 +71,22 @@ def served(relevance: Floats, enjoyed: Floats, listed: Ints) -> Floats:
     >>> served(relevance, relevance, np.array([0]))
     array([1.  , 0.25])
     """
-    return _served(enjoyed, np.sort(relevance), listed, _discounts(len(listed)))
-
-
-@compiled
-def _served(relevance: Floats, ascending: Floats, listed: Ints, discounts: Floats) -> Floats:
     levels = np.empty(len(relevance))
     for member in range(len(levels)):
-        got = best = 0.0
+        own_best, got, best = _highest(relevance[member], len(listed)), 0.0, 0.0
         for place in range(len(listed)):
-            got += discounts[place] * relevance[member, listed[place]]
-            best += discounts[place] * ascending[member, -1 - place]
+            got += _discount(place) * enjoyed[member, listed[place]]
+            best += _discount(place) * own_best[place]
         levels[member] = got / best if best else np.nan
     return levels
+
+
+@inner
+def _highest(values: Floats, count: int) -> Floats:
+    """From the highest down. Numbers from 0 up are in the same order as their bits."""
+    bits, best = np.empty(len(values), np.int64), np.empty(count)
+    for at, one in enumerate(values.view(np.int64)):
+        bits[at] = -one
+    for place, at in enumerate(lowest(bits, count)):
+        best[place] = values[at]
+    return best

@@ -33,23 +33,20 @@ def combine(strategy: Strategy, ratings: Floats, weights: Floats) -> tuple[Float
     >>> combine(least_misery, np.array([[4.0, np.nan], [2.0, np.nan]]), np.ones(2))[0]
     array([ 2., nan])
     """
-    say = np.empty(ratings.shape)
-    say[:] = strategy(ratings, weights)
-    return _weighted_means(ratings, say), say
+    return _weighted_means(ratings, strategy(ratings, weights))
 
 
 @compiled
-def _weighted_means(ratings: Floats, say: Floats) -> Floats:
-    """It also turns the say into shares."""
-    means = np.empty(ratings.shape[1])
+def _weighted_means(ratings: Floats, given: Floats) -> tuple[Floats, Floats]:
+    means, say = np.empty(ratings.shape[1]), np.zeros(ratings.shape)
     for column in range(len(means)):
         total = weighted = 0.0
         for row in range(len(ratings)):
             if ratings[row, column] == ratings[row, column]:
+                say[row, column] = given[row, min(column, given.shape[1] - 1)]
                 total += say[row, column]
                 weighted += say[row, column] * ratings[row, column]
         for row in range(len(ratings)):
-            counts = total > 0 and ratings[row, column] == ratings[row, column]
-            say[row, column] = say[row, column] / total if counts else 0.0
+            say[row, column] = say[row, column] / total if total > 0 else 0.0
         means[column] = weighted / total if total else np.nan
-    return means
+    return means, say

@@ -12,19 +12,17 @@ from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import Facts, Items
 from grouprec_graph.methods.blend.ballot import bars, vote
 from grouprec_graph.methods.blend.kinds import devotion_of, largest, matches
-from grouprec_graph.methods.blend.settings import Settings, settings_of
 from grouprec_graph.methods.blend.stage import Near, near_of, remembered
-from grouprec_graph.methods.blend.taste import taste
+from grouprec_graph.methods.blend.taste import Taste, lifts, taste_of
 from grouprec_graph.methods.blend.trend import trend_of
 from grouprec_graph.methods.blend.votes import LENGTH, NEED, Votes, count_votes, votes_for
 from grouprec_graph.methods.context import Context
 
 
 class Appeal(NamedTuple):
-    """Two fields of the members' `Taste`, and tables of members × items."""
+    """Each member's usual rating, and tables of members × items."""
 
     usual: Floats
-    pull: Floats
     votes: Floats
     popularity: Floats  # those of the votes that come from it
     expected: Floats  # the member's rating, predicted or given
@@ -35,18 +33,20 @@ class Appeal(NamedTuple):
 
 
 def appeal(context: Context, items: Items, slot: Ints) -> Appeal:
-    known = context.once(near_of), context.neighborhood.rated, context.once(devotion_of)
-    trend, options = remembered(trend_of, context), context.options
-    rules = trend.heat, trend.pace, float(options.novelty), settings_of(options)
-    given = (*known, context.once(count_votes), items.key, items.facts, slot, *rules)
-    usual, pull, tables = _appeal(*given)
-    return Appeal(usual, pull, *tables)
+    known = context.once(near_of), context.neighborhood.rated, context.once(taste_of)
+    counted, trend = (
+        (context.once(devotion_of), context.once(count_votes)),
+        remembered(trend_of, context),
+    )
+    rules = trend.heat, trend.pace, float(context.options.novelty)
+    return Appeal(*_appeal(*known, *counted, items.key, items.facts, slot, *rules))
 
 
 @compiled
 def _appeal(
     near: Near,
     rated: Facts,
+    taste: Taste,
     devotion: Floats,
     counted: Votes,
     keys: Ints,
@@ -55,14 +55,14 @@ def _appeal(
     heat: Floats,
     pace: float,
     novelty: float,
-    settings: Settings,
-) -> tuple[Floats, Floats, Floats]:
+) -> tuple[Floats, ...]:
     """A member's own rating replaces their votes and their `lift`. Liking fades in with their
     ratings, since without any it would only repeat popularity."""
-    own, own_mean, norms = near.own, near.own_mean, near.norms
-    usual, lift, pull = taste(near, rated, items, slot, settings)
-    voted = votes_for(counted, keys, items, slot, heat, novelty, norms, settings)
-    tables, poor = np.zeros((7, *lift.shape)), min(norms.midpoint, norms.mean) - TOLERANCE
+    own, own_mean, norms, settings = near.own, near.own_mean, near.norms, near.settings[0]
+    usual, lift = lifts(near, rated, taste, items, slot)
+    voted = votes_for(near, counted, keys, items, slot, heat, novelty)
+    tables, objection = np.empty((4, *lift.shape)), np.zeros(lift.shape)
+    poor = min(norms.midpoint, norms.mean) - TOLERANCE
     for member, figures in enumerate(counted.figures):
         floor, bar = bars(own_mean[member], norms)
         for entry in range(own.start[member], own.stop[member]):
@@ -72,7 +72,7 @@ def _appeal(
                 length = figures[LENGTH] + settings.quiet
                 voted[0, member, column] = settings.own_vote * length * given
                 lift[member, column] = own.value[entry] - usual[member]
-                tables[6, member, column] = settings.objection * min(lift[member, column], 0)
+                objection[member, column] = settings.objection * min(lift[member, column], 0)
         power = (1 + settings.liking_by_pace * pace) * (1 - figures[NEED])
         most = largest(devotion[member])
         for column, match in enumerate(matches(devotion[member], items)[0]):
@@ -82,8 +82,7 @@ def _appeal(
             kind = np.exp(settings.kind * (match - most)) if match != most else 1.0
             relevance = voted[2, member, column] * votes**2 * liking * kind
             disliked = above < -settings.dislike or (above < 0 and expected < poor)
-            tables[0, member, column], tables[1, member, column] = votes, voted[1, member, column]
-            tables[2, member, column], tables[3, member, column] = expected, liking
-            tables[4, member, column] = relevance
-            tables[5, member, column] = 0 if disliked else relevance
-    return usual, pull, tables
+            tables[0, member, column], tables[1, member, column] = expected, liking
+            tables[2, member, column] = relevance
+            tables[3, member, column] = 0 if disliked else relevance
+    return usual, voted[0], voted[1], tables[0], tables[1], tables[2], tables[3], objection

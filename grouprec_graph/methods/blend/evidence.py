@@ -13,10 +13,9 @@ from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import Facts
 from grouprec_graph.methods.blend.ballot import bars
 from grouprec_graph.methods.blend.kinds import matches
-from grouprec_graph.methods.blend.likeness import add_times, dot, likenesses
-from grouprec_graph.methods.blend.settings import Settings
+from grouprec_graph.methods.blend.likeness import Sparse, add_rows, dot, likenesses
 from grouprec_graph.methods.blend.stage import Near
-from grouprec_graph.methods.blend.taste import Asked, View, bias_and_fame, view
+from grouprec_graph.methods.blend.taste import Asked, Taste, bias_and_fame, features, view
 from grouprec_graph.methods.shared.reasons import FEW
 
 # Shares of the scale: a prediction above the usual that is worth a word, and an item's bias.
@@ -52,22 +51,22 @@ def gather(
     near: Near,
     rated: Facts,
     links: Links,
-    pulls: Floats,
+    taste: Taste,
     devotion: Floats,
     keys: Ints,
     facts: Facts,
-    settings: Settings,
 ) -> tuple[Ints, Ints]:
     """The fields of `Evidence`, for the items with these keys and facts."""
     about, members, span = np.zeros((len(keys), 9), np.int64), len(near.own_mean), near.norms.span
-    asked = _without_trusted(near, links, keys, facts, about, settings)
+    asked = _without_trusted(near, links, keys, facts, about)
     cited = np.full((len(about), members, 4), -1)
     lift, devoted = np.empty((len(about), members)), np.full(len(about), LEAST_DEVOTION)
     for member in range(members):
-        seen = view(near, rated, member, asked, settings)
+        seen, pulls = view(near, rated, taste, member), taste.pull
+        theirs = features(near, member, seen, asked)
         own = slice(near.own.start[member], near.own.stop[member])
-        _count_alike(near, member, seen, links.weight, about)
-        likeness = likenesses(seen.asked, seen.own, seen.importance)
+        _count_alike(near, member, seen.own.verdicts, theirs.verdicts, links.weight, about)
+        likeness = likenesses(theirs, seen.own, seen.importance)
         _cite(near, member, rated, pulls, likeness, cited)
         to_kind, kind = matches(devotion[member], facts)
         for column in range(len(about)):
@@ -101,9 +100,7 @@ def _clear_best(lift: Floats) -> int:
 
 
 @inner
-def _without_trusted(
-    near: Near, links: Links, keys: Ints, facts: Facts, counts: Ints, settings: Settings
-) -> Asked:
+def _without_trusted(near: Near, links: Links, keys: Ints, facts: Facts, counts: Ints) -> Asked:
     """The items as if no trusted person had rated them. It fills in the first `counts`."""
     (start, stop, item, value), slot = near.others, np.full(near.norms.keys, -1, np.int32)
     total, bias, fame = np.empty(len(keys)), np.empty(len(keys)), np.empty(len(keys))
@@ -126,7 +123,9 @@ def _without_trusted(
         muted[link] = trusted[links.person[link]]
     for at, row in enumerate(facts.at):
         raters = counts[at, STRANGERS] = facts.raters[row] - counts[at, TRUSTED_RATERS]
-        bias[at], fame[at] = bias_and_fame(raters, total[at], near.norms.mean, settings.damping)
+        bias[at], fame[at] = bias_and_fame(
+            raters, total[at], near.norms.mean, near.settings[0].damping
+        )
     for key in near.own.item:
         if slot[key] >= 0:
             counts[slot[key], STRANGERS] -= 1
@@ -134,20 +133,23 @@ def _without_trusted(
 
 
 @inner
-def _count_alike(near: Near, member: int, seen: View, weight: Floats, counts: Ints) -> None:
+def _count_alike(
+    near: Near, member: int, table: Floats, said: Sparse, weight: Floats, counts: Ints
+) -> None:
     """Among the neighbors who have a vote and do not disagree with the member on shared items.
 
     Each item keeps the counts of the member for whom it has the most fans.
     """
-    table, (column, neighbor, verdict) = seen.own.verdicts, seen.asked.verdicts
+    (column, neighbor, verdict), above = said, np.empty(len(table))
     raters, fans = np.zeros(len(counts), np.int64), np.zeros(len(counts), np.int64)
-    agreement, first = np.zeros(table.shape[1]), near.bounds[2 * member]
+    sums, first = np.zeros(2 * table.shape[1]), near.bounds[2 * member]
     for at in range(len(table)):
-        above = near.own.value[near.own.start[member] + at] - near.own_mean[member]
-        add_times(agreement, above, table[at])
+        above[at] = near.own.value[near.own.start[member] + at] - near.own_mean[member]
+    add_rows(sums, above, table)
+    agreement = sums[table.shape[1] :]
     for at in range(len(column)):
         link = first + neighbor[at]
-        alike = (weight[link] > 0) & (agreement[2 * neighbor[at] + 1] > -TOLERANCE)
+        alike = (weight[link] > 0) & (agreement[neighbor[at]] > -TOLERANCE)
         _, bar = bars(near.mean[link], near.norms)
         raters[column[at]] += alike
         fans[column[at]] += alike & (near.mean[link] + verdict[at] * near.norms.span >= bar)

@@ -9,7 +9,7 @@ from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
 from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import NO_KEYS, Facts, Graph, Items
 from grouprec_graph.methods.blend.ballot import bars, vote
-from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.methods.blend.settings import Settings
 from grouprec_graph.methods.blend.stage import Near, near_of, remembered
 from grouprec_graph.methods.context import Context
 
@@ -22,11 +22,10 @@ def devotion_of(context: Context) -> Floats:
 
     It is the Kullback-Leibler divergence of the two shares, or 0 where the member's is the lower.
     """
-    rated, settings = context.neighborhood.rated, settings_of(context.options)
     crowd = remembered(_crowd_shares, context)
     if not len(crowd):
         return np.zeros((len(context.members), 0))
-    return _devotion(context.once(near_of), rated, crowd, settings)
+    return _devotion(context.once(near_of), context.neighborhood.rated, crowd)
 
 
 def _crowd_shares(graph: Graph, settings: Settings) -> Floats:
@@ -60,7 +59,8 @@ def _summed(facts: Facts, first: int, amounts: Floats) -> Floats:
 
 
 @compiled
-def _devotion(near: Near, rated: Facts, crowd: Floats, settings: Settings) -> Floats:
+def _devotion(near: Near, rated: Facts, crowd: Floats) -> Floats:
+    settings = near.settings[0]
     own, kinds = near.own, len(_summed(rated, near.own.start[0], near.own.value))
     devotion = np.zeros((len(own.start), kinds))
     for member in range(len(own.start)):

@@ -7,7 +7,7 @@ v runs over the member's neighbors who rated both, and e(v,i) is their rating le
 the span. t runs over traits: the item's bias, its fame, its era and its tags. That is a product
 F·Fᵀ of features, so it stays unwritten: `project` applies Fᵀ, and `spread` applies F.
 
-Neighbor v has the features 2v (they rated the item) and 2v + 1 (their verdict). The traits follow.
+Of N neighbors, v has the features v (they rated the item) and N + v (their verdict). The traits follow.
 """
 
 from typing import NamedTuple
@@ -37,7 +37,7 @@ class Sparse(NamedTuple):
 class Own(NamedTuple):
     """The features of the member's own items. Their neighbors rated many, so that part is dense."""
 
-    verdicts: Floats  # items × the neighbors' features
+    verdicts: Floats  # items × neighbors: e(v,i), or NaN where v has not rated i
     reach: Floats  # 1 / √(the neighbors who rated the item + `unshared_raters`)
     traits: Sparse
 
@@ -51,58 +51,62 @@ class Others(NamedTuple):
 
 
 @inner
-def verdicts(
-    near: Near, member: int, slot: Ints, columns: int, muted: Flags, settings: Settings
-) -> tuple[Floats, Sparse]:
-    """The neighbors' verdicts on the member's own items, and on those with a slot.
+def heard(near: Near, member: int) -> int:
+    """How many of the member's candidates are heard: the closest, and fewer for a long history."""
+    rated = near.own.stop[member] - near.own.start[member]
+    most = max(near.settings[0].cells // max(rated, 1), 1)
+    return int(min(near.bounds[2 * member + 1] - near.bounds[2 * member], most))
 
-    Only the closest are heard. Those who are `muted` say nothing of the items with a slot.
+
+@inner
+def on_own(near: Near, member: int, table: Floats, reach: Floats) -> None:
+    """Fill in the `verdicts` and the `reach` of the member's own items.
+
+    The table has one more row at its top, which takes the ratings of all other items.
     """
-    own, _, (start, stop, item, value), mean, bounds, norms = near
-    first, rated = bounds[2 * member], own.stop[member] - own.start[member]
-    heard = min(bounds[2 * member + 1] - first, max(settings.cells // max(rated, 1), 1))
-    place, table = np.zeros(norms.keys, np.uint32), np.zeros((rated + 1, 2 * heard))
-    for at in range(rated):  # place 0 takes the ratings of all other items
+    own, _, (start, stop, item, value), mean, bounds, norms, _ = near
+    place, per_star = np.zeros(norms.keys, np.uint32), 1 / norms.span
+    for at in range(len(reach)):
         place[own.item[own.start[member] + at]] = at + 1
-    room = 1
-    for row in range(first, first + heard):
+    for at in range(np.uint64(table.shape[1])):
+        row = bounds[2 * member] + np.int64(at)
+        center = mean[row]
+        for entry in range(np.uint64(start[row]), np.uint64(stop[row])):
+            table[place[item[entry]], at] = (value[entry] - center) * per_star
+    for at in range(len(reach)):
+        raters = 0
+        for neighbor in range(table.shape[1]):
+            raters += not np.isnan(table[at + 1, neighbor])
+        reach[at] = 1 / np.sqrt(raters + near.settings[0].unshared_raters)
+
+
+@inner
+def on_others(
+    near: Near, member: int, slot: Ints, columns: int, muted: Flags
+) -> tuple[Sparse, Floats]:
+    """The `verdicts` and the `reach` of the items with a slot. The `muted` links say nothing."""
+    _, _, (start, stop, item, value), mean, bounds, norms, _ = near
+    first, neighbors, room = bounds[2 * member], heard(near, member), 1
+    for row in range(first, first + neighbors):
         room += min(stop[row] - start[row], columns)
     hits, found, per_star = np.empty(room, np.uint64), np.uint64(0), 1 / norms.span
-    for at in range(np.uint64(heard)):
-        row, feature, whose = first + np.int64(at), at + at, at << ENTRY_BITS
-        center, speaks = mean[row], not muted[row]
-        for entry in range(np.uint64(start[row]), np.uint64(stop[row])):
-            mine, hits[found] = place[item[entry]], whose | entry
-            table[mine, feature] = 1
-            table[mine, feature + np.uint64(1)] = (value[entry] - center) * per_star
-            found += np.uint64((slot[item[entry]] >= 0) & speaks)
+    for at in range(np.uint64(neighbors)):
+        row, whose = first + np.int64(at), at << ENTRY_BITS
+        if not muted[row]:
+            for entry in range(np.uint64(start[row]), np.uint64(stop[row])):
+                hits[found] = whose | entry
+                found += np.uint64(slot[item[entry]] >= 0)
     column, neighbor = np.empty(found, np.uint32), np.empty(found, np.uint32)
-    verdict = np.empty(found)
+    verdict, raters, reach = np.empty(found), np.zeros(columns, np.int64), np.empty(columns)
     for at in range(found):
         neighbor[at] = hits[at] >> ENTRY_BITS
         entry = hits[at] - (np.uint64(neighbor[at]) << ENTRY_BITS)
         column[at] = slot[item[entry]]
         verdict[at] = (value[entry] - mean[np.uint64(first + neighbor[at])]) * per_star
-    return table[1:], Sparse(column, neighbor, verdict)
-
-
-@inner
-def own_features(table: Floats, traits: Sparse, settings: Settings) -> Own:
-    reach, raters = np.empty(len(table)), np.zeros(table.shape[1])
-    raters[::2] = 1
-    for row in range(len(table)):
-        reach[row] = 1 / np.sqrt(dot(table[row], raters) + settings.unshared_raters)
-    return Own(table, reach, traits)
-
-
-@inner
-def other_features(said: Sparse, items: int, traits: Sparse, settings: Settings) -> Others:
-    reach, raters = np.empty(items), np.zeros(items, np.int64)
-    for column in said.item:
-        raters[column] += 1
-    for column in range(items):
-        reach[column] = 1 / np.sqrt(raters[column] + settings.unshared_raters)
-    return Others(said, reach, traits)
+        raters[column[at]] += 1
+    for at in range(columns):
+        reach[at] = 1 / np.sqrt(raters[at] + near.settings[0].unshared_raters)
+    return Sparse(column, neighbor, verdict), reach
 
 
 @inner
@@ -134,7 +138,7 @@ def traits_of(facts: Facts, rows: Ints, bias: Floats, fame: Floats, settings: Se
 @inner
 def importance(own: Own, surprise: Floats, span: float, settings: Settings) -> Floats:
     """Of each feature. A tag or an era counts for more where the member's ratings stand out."""
-    (item, trait, amount), first = own.traits, own.verdicts.shape[1]
+    (item, trait, amount), first = own.traits, 2 * own.verdicts.shape[1]
     traits, level = FIRST_ERA, 0.0
     for one in trait:
         traits = max(traits, one + 1)
@@ -148,8 +152,10 @@ def importance(own: Own, surprise: Floats, span: float, settings: Settings) -> F
         stands_out = weights[first + at] / ((seen[at] + settings.damping) * span)
         weights[first + at] = settings.same_trait * (1 + settings.marked * stands_out**2)
     weights[first + BIAS], weights[first + FAME] = settings.same_bias / span**2, settings.same_fame
-    for at in range(first // 2):
-        weights[2 * at], weights[2 * at + 1] = settings.same_raters, settings.same_verdicts
+    weights[: first // 2], weights[first // 2 : first] = (
+        settings.same_raters,
+        settings.same_verdicts,
+    )
     return weights
 
 
@@ -169,13 +175,37 @@ def add_times(total: Floats, factor: float, part: Floats) -> None:
 
 
 @inner
+def add_rows(total: Floats, amounts: Floats, table: Floats) -> None:
+    """Add so much of each item's neighbor features."""
+    neighbors = np.uint64(table.shape[1])
+    for row in range(len(table)):
+        amount = amounts[row]
+        for at in range(neighbors):
+            rated = not np.isnan(table[row, at])
+            total[neighbors + at] += amount * table[row, at] if rated else 0.0
+            total[at] += amount if rated else 0.0
+
+
+@in_any_order
+def _by_neighbors(table: Floats, row: int, adds: Floats) -> float:
+    """What the neighbor features add to one item."""
+    neighbors, total = np.uint64(table.shape[1]), 0.0
+    for at in range(neighbors):
+        part = adds[at] + adds[neighbors + at] * table[row, at]
+        total += 0.0 if np.isnan(part) else part
+    return total
+
+
+@inner
 def project(own: Own, amounts: Floats, weights: Floats) -> Floats:
     """So much of each own item, as what each feature then adds."""
     (table, reach, (item, trait, amount)), adds = own, np.zeros(len(weights))
-    for row in range(len(table)):
-        add_times(adds, amounts[row] * reach[row], table[row])
+    reached = np.empty(len(reach))
+    for row in range(len(reach)):
+        reached[row] = amounts[row] * reach[row]
+    add_rows(adds, reached, table)
     for at in range(len(item)):
-        adds[np.uint64(table.shape[1]) + trait[at]] += amounts[item[at]] * amount[at]
+        adds[np.uint64(2 * table.shape[1]) + trait[at]] += amounts[item[at]] * amount[at]
     for at in range(len(adds)):
         adds[at] *= weights[at]
     return adds
@@ -194,35 +224,38 @@ def spread_to_own(own: Own, adds: Floats, added: Floats) -> None:
     """Fill in what the features add to each own item: Σ_j amount(j) · likeness(i,j)."""
     table, reach, traits = own
     for row in range(len(table)):
-        added[row] = dot(table[row], adds) * reach[row]
-    _add_traits(added, traits, adds[table.shape[1] :])
+        added[row] = _by_neighbors(table, row, adds) * reach[row]
+    _add_traits(added, traits, adds[2 * table.shape[1] :])
 
 
 @inner
 def spread(others: Others, own: Own, adds: Floats, added: Floats) -> None:
     """The same for the other items, into zeros."""
     (item, neighbor, verdict), reach, traits = others
+    neighbors = np.uint64(own.verdicts.shape[1])
     for at in range(len(item)):
-        feature = np.uint64(2 * neighbor[at])
-        added[item[at]] += adds[feature] + adds[feature + np.uint64(1)] * verdict[at]
+        added[item[at]] += adds[neighbor[at]] + adds[neighbors + neighbor[at]] * verdict[at]
     for column in range(len(added)):
         added[column] *= reach[column]
-    _add_traits(added, traits, adds[own.verdicts.shape[1] :])
+    _add_traits(added, traits, adds[2 * own.verdicts.shape[1] :])
 
 
 @inner
 def likenesses(others: Others, own: Own, weights: Floats) -> Floats:
     """Other items × own items: the likeness itself, for the few items that are explained."""
     (item, neighbor, verdict), reach, (described, trait, amount) = others
-    first, sums = own.verdicts.shape[1], np.zeros(len(reach))
-    table, by_trait = np.empty((len(reach), len(own.reach))), np.zeros(len(weights) - first)
-    for mine, theirs in enumerate(own.verdicts):
-        for at in range(len(item)):
-            feature = np.uint64(2 * neighbor[at])
-            agreed = theirs[feature + np.uint64(1)] * verdict[at]
-            sums[item[at]] += weights[0] * theirs[feature] + weights[1] * agreed
-        for row in range(len(reach)):
-            table[row, mine], sums[row] = sums[row] * reach[row] * own.reach[mine], 0
+    neighbors, first = own.verdicts.shape[1], 2 * own.verdicts.shape[1]
+    adds, table = np.zeros((len(reach), first)), np.empty((len(reach), len(own.reach)))
+    for at in range(len(item)):
+        adds[item[at], neighbor[at]] = weights[0]
+        adds[item[at], neighbors + neighbor[at]] = weights[neighbors] * verdict[at]
+    for row in range(len(reach)):
+        theirs = adds[row]
+        for mine in range(len(own.reach)):
+            table[row, mine] = (
+                _by_neighbors(own.verdicts, mine, theirs) * reach[row] * own.reach[mine]
+            )
+    by_trait = np.zeros(len(weights) - first)
     for at in range(len(described)):  # an item's traits follow each other
         if trait[at] < len(by_trait):
             by_trait[trait[at]] = weights[first + trait[at]] * amount[at]

@@ -7,7 +7,6 @@ import numpy as np
 from grouprec_graph.core.arrays import (
     Floats,
     Ints,
-    by_size,
     defined,
     ratio,
     totals,
@@ -15,6 +14,7 @@ from grouprec_graph.core.arrays import (
 from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import APPROVAL, Items, People
 from grouprec_graph.core.registry import load
+from grouprec_graph.core.sorting import by_size
 from grouprec_graph.methods.base import Method, Standing, settled
 from grouprec_graph.methods.blend import reasons, standing, votes
 from grouprec_graph.methods.blend.appeal import appeal
@@ -49,7 +49,7 @@ class Blend(Method):
         if self.scale.likes_only:
             self.rating = np.full(len(items.key), np.nan)
         else:
-            say = context.weights * (self.correlation + 1) / (context.counts + 2)
+            say = _say(context.weights, self.correlation, context.counts)
             rule = options.balance or "lvtp-mean"
             self.opinion = Opinion(
                 context, items, self.trusted, options, expected, say, rule, caution=settings.caution
@@ -64,7 +64,7 @@ class Blend(Method):
     def shares(self) -> Floats:
         """Members × items: each member's part of each score."""
         worth, weights, strategy = self.relevance, self.context.weights, self.options.declared
-        if 0 < np.count_nonzero(self.context.counts) < len(self.members):
+        if any(counts := self.context.counts.tolist()) and not all(counts):
             worth = worth * self._restraint()[:, None]
         if self.opinion is not None:
             plain = self._appeal.expected
@@ -76,7 +76,7 @@ class Blend(Method):
             verdict = self.rating, plain, weights, self._appeal.objection
             worth = _moved(worth, *verdict, self._settings.verdict, self.scale.span)
         if not strategy.shares:
-            shares: Floats = weights[:, None] * worth
+            shares: Floats = _weighted(weights, worth)
         else:
             wishes = Wishes(
                 worth, self._appeal.expected, weights, self.scale, self.places, self.placed
@@ -95,12 +95,16 @@ class Blend(Method):
 
     @cached_property
     def score(self) -> Floats:
-        total: Floats = self.shares.sum(axis=0)
-        return total
+        return _summed(self.shares)
 
     def _ranked(self) -> Ints:
         """Items that nobody votes for go by their rating."""
-        return settled(by_size(self.score), self.score == 0, self.rating)
+        order = by_size(self.score)
+        return (
+            order
+            if all(self.score[order[-1:]].tolist())
+            else settled(order, self.score == 0, self.rating)
+        )
 
     @cached_property
     def _heard(self) -> list[Basis]:
@@ -170,16 +174,41 @@ class Blend(Method):
             return {}
         unrated = np.isnan(self.ratings_by(self.context.neighborhood.members, column))
         item = self.items.columns(np.array([column]))
-        return influences(self.context, item, self._appeal.pull, unrated.nonzero()[0].tolist())
+        return influences(self.context, item, unrated.nonzero()[0].tolist())
 
     def lines(self, columns: Ints) -> Lines:
-        return reasons.lines(self.context, self.items, columns, self._appeal.pull)
+        return reasons.lines(self.context, self.items, columns)
 
     def standing(self, person: People, column: int | None) -> Standing:
         return standing.standing(self.context, self.correlation, person.id(0))
 
     def why_not(self, person: People, found: Standing, column: int | None) -> str:
         return standing.why_not(found, self._settings)
+
+
+@compiled
+def _say(weights: Floats, correlation: Floats, ratings: Ints) -> Floats:
+    """In the group's rating: more for a member who agrees with the group on more of their items."""
+    say = np.empty(len(weights))
+    for row in range(len(say)):
+        say[row] = weights[row] * (correlation[row] + 1) / (ratings[row] + 2)
+    return say
+
+
+@compiled
+def _weighted(weights: Floats, worth: Floats) -> Floats:
+    shares = np.empty(worth.shape)
+    for row, column in np.ndindex(worth.shape):
+        shares[row, column] = weights[row] * worth[row, column]
+    return shares
+
+
+@compiled
+def _summed(shares: Floats) -> Floats:
+    score = np.zeros(shares.shape[1])
+    for row, column in np.ndindex(shares.shape):
+        score[column] += shares[row, column]
+    return score
 
 
 @compiled

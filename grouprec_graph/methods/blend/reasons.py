@@ -6,12 +6,12 @@ They hold no count, mean or prediction, which would show a rating to whoever ask
 from collections.abc import Sequence
 from functools import lru_cache
 
-from grouprec_graph.core.arrays import Floats, Ints
+from grouprec_graph.core.arrays import Ints
 from grouprec_graph.core.graph import Items
 from grouprec_graph.methods.blend import evidence, kinds
 from grouprec_graph.methods.blend.evidence import JUST_RIGHT, RIGHT, STRETCH, UNKNOWN
-from grouprec_graph.methods.blend.settings import settings_of
 from grouprec_graph.methods.blend.stage import near_of, remembered
+from grouprec_graph.methods.blend.taste import taste_of
 from grouprec_graph.methods.blend.trend import trend_of
 from grouprec_graph.methods.blend.votes import count_votes
 from grouprec_graph.methods.context import Context
@@ -22,11 +22,17 @@ HIT = 0.8  # of the like-minded raters
 NAMES = 3
 
 
-def lines(context: Context, items: Items, columns: Ints, pulls: Floats) -> Lines:
+def lines(context: Context, items: Items, columns: Ints) -> Lines:
     near, members, keys = context.neighborhood, context.members, items.key[columns]
     links = evidence.Links(near.others.key, near.trusts, context.once(count_votes).weight)
-    known = context.once(near_of), near.rated, links, pulls, context.once(kinds.devotion_of)
-    asked = keys, items.facts.of(columns), settings_of(context.options)
+    known = (
+        context.once(near_of),
+        near.rated,
+        links,
+        context.once(taste_of),
+        context.once(kinds.devotion_of),
+    )
+    asked = keys, items.facts.of(columns)
     found = evidence.Evidence(*evidence.gather(*known, *asked))
     result, lately, names = Lines([], []), _lately(context, keys, found.about), near.names
     for at, (about, cited) in enumerate(

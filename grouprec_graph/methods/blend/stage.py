@@ -1,17 +1,17 @@
 """What all of `blend`'s stages start from."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from grouprec_graph.core.arrays import Floats, Ints
 from grouprec_graph.core.graph import Graph, Rows
 from grouprec_graph.methods.blend.ballot import Norms
-from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.methods.blend.settings import Settings, packed, settings_of
 from grouprec_graph.methods.context import Context
 
 
 class Near(NamedTuple):
-    """A `Neighborhood` and its dataset's norms, as compiled loops take them."""
+    """A `Neighborhood`, its dataset's norms and the `packed` settings, as compiled loops take them."""
 
     own: Rows
     own_mean: Floats
@@ -19,12 +19,17 @@ class Near(NamedTuple):
     mean: Floats
     bounds: Ints
     norms: Norms
+    settings: Sequence[Settings]
 
 
 def near_of(context: Context) -> Near:
     found = context.neighborhood
     people = found.members.rows, found.own_mean, found.others.rows, found.mean
-    return Near(*people, found.bounds, Norms.of(context.summary))
+    return Near(*people, found.bounds, *remembered(_rules, context))
+
+
+def _rules(graph: Graph, settings: Settings) -> tuple[Norms, Sequence[Settings]]:
+    return Norms.of(graph.summary), packed(settings)
 
 
 def remembered[T](figure: Callable[[Graph, Settings], T], context: Context) -> T:

@@ -16,26 +16,30 @@ from grouprec_graph.methods.blend.likeness import (
     Own,
     add_times,
     dot,
+    heard,
     importance,
     likenesses,
-    other_features,
-    own_features,
+    on_others,
+    on_own,
     project,
     spread,
     spread_to_own,
     traits_of,
-    verdicts,
 )
-from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.methods.blend.settings import Settings
 from grouprec_graph.methods.blend.stage import Near, near_of
 from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.shared.loops import slots
 from grouprec_graph.results import Because, Influence
 
 
 class Taste(NamedTuple):
-    usual: Floats  # what each member gives an average item
-    lift: Floats  # members × items: how far above that they would rate the item
+    """What the regression has found, whichever items are asked about."""
+
     pull: Floats  # for each of the members' ratings: what the others leave unexplained of it
+    reach: Floats  # likewise; see `Own`
+    verdicts: Floats  # the members' tables, end to end
+    ends: Ints  # of those
 
 
 class Asked(NamedTuple):
@@ -49,26 +53,29 @@ class Asked(NamedTuple):
 
 
 class View(NamedTuple):
-    """One member's view of their own items and of the asked ones."""
+    """One member's view of their own items."""
 
-    usual: float
+    usual: float  # what they give an average item
+    typical: float  # their items' mean fame
     surprise: Floats  # for each own rating
     own: Own
-    asked: Others
     importance: Floats
 
 
-def influences(
-    context: Context, item: Items, pulls: Floats, members: list[int]
-) -> dict[str, Because]:
+def taste_of(context: Context) -> Taste:
+    return Taste(*_fit(context.once(near_of), context.neighborhood.rated))
+
+
+def influences(context: Context, item: Items, members: list[int]) -> dict[str, Because]:
     """The terms of these members' predictions of one item."""
-    found, slot = context.neighborhood, item.slots(context.summary.keys)
-    known = context.once(near_of), found.rated, settings_of(context.options), item.facts, slot
+    found, slot = context.neighborhood, slots(item.key, context.summary.keys)
+    taste = context.once(taste_of)
+    known = context.once(near_of), found.rated, taste, item.facts, slot
     own, result = context.graph.items(found.members.item.astype(np.int64)), {}
     named = dict(zip(own.key.tolist(), zip(own.id, own.title, strict=True), strict=True))
     for member in members:
         usual, bias, likeness = _terms(*known, member)
-        moves = pulls[found.members.start[member] : found.members.stop[member]] * likeness
+        moves = taste.pull[found.members.start[member] : found.members.stop[member]] * likeness
         columns = (part.tolist() for part in (*found.members.ratings(member), moves))
         terms = [Influence(*named[key], *rest) for key, *rest in zip(*columns, strict=True)]
         terms.sort(key=lambda term: (-round(abs(term.contribution), 9), term.item))
@@ -82,59 +89,93 @@ def bias_and_fame(raters: int, total: float, mean: float, damping: float) -> tup
 
 
 @inner
-def _in_full(near: Near, facts: Facts, slot: Ints, settings: Settings) -> Asked:
+def _in_full(near: Near, facts: Facts, slot: Ints) -> Asked:
     bias, fame = np.empty(len(facts.at)), np.empty(len(facts.at))
     for at, row in enumerate(facts.at):
-        figures = facts.raters[row], facts.total[row], near.norms.mean, settings.damping
+        figures = facts.raters[row], facts.total[row], near.norms.mean, near.settings[0].damping
         bias[at], fame[at] = bias_and_fame(*figures)
     return Asked(facts, slot, np.zeros(len(near.mean), np.bool_), bias, fame)
 
 
 @inner
-def view(near: Near, rated: Facts, member: int, asked: Asked, settings: Settings) -> View:
+def _own_part(near: Near, taste: Taste, member: int) -> tuple[Floats, Floats]:
+    """The member's table, as `on_own` takes it, and their run of `reach`."""
+    reach = taste.reach[near.own.start[member] : near.own.stop[member]]
+    cells = taste.verdicts[taste.ends[member] : taste.ends[member + 1]]
+    return cells.reshape((len(reach) + 1, heard(near, member))), reach
+
+
+@inner
+def view(near: Near, rated: Facts, taste: Taste, member: int) -> View:
     """The member's own rating is left out of the facts about their items."""
     run, overall = slice(near.own.start[member], near.own.stop[member]), near.norms.mean
-    rows, ratings, items = rated.at[run], near.own.value[run], len(asked.bias)
+    rows, ratings, settings = rated.at[run], near.own.value[run], near.settings[0]
     bias, fame, above, typical = np.empty(len(rows)), np.empty(len(rows)), 0.0, 0.0
     for at, row in enumerate(rows):
         others = rated.raters[row] - 1, rated.total[row] - ratings[at]
         bias[at], fame[at] = bias_and_fame(*others, overall, settings.damping)
         above, typical = above + ratings[at] - overall - bias[at], typical + fame[at] / len(rows)
-    usual = overall + above / (len(rows) + settings.damping)
-    surprise, their_fame = np.empty(len(rows)), np.empty(items)
+    usual, surprise = overall + above / (len(rows) + settings.damping), np.empty(len(rows))
     for at in range(len(rows)):
         surprise[at], fame[at] = ratings[at] - usual - bias[at], fame[at] - typical
-    for at in range(items):
-        their_fame[at] = asked.fame[at] - typical
-    table, said = verdicts(near, member, asked.slot, items, asked.muted, settings)
-    own = own_features(table, traits_of(rated, rows, bias, fame, settings), settings)
-    traits = traits_of(asked.facts, asked.facts.at, asked.bias, their_fame, settings)
-    theirs = other_features(said, items, traits, settings)
-    return View(usual, surprise, own, theirs, importance(own, surprise, near.norms.span, settings))
+    table, reach = _own_part(near, taste, member)
+    own = Own(table[1:], reach, traits_of(rated, rows, bias, fame, settings))
+    return View(usual, typical, surprise, own, importance(own, surprise, near.norms.span, settings))
 
 
 @inner
-def taste(near: Near, rated: Facts, facts: Facts, slot: Ints, settings: Settings) -> Taste:
-    members, asked = len(near.own_mean), _in_full(near, facts, slot, settings)
-    usual, pulls = np.empty(members), np.zeros(len(rated.at))
-    lift = np.zeros((members, len(facts.at)))
+def features(near: Near, member: int, seen: View, asked: Asked) -> Others:
+    """The asked items in this member's eyes."""
+    fame = np.empty(len(asked.fame))
+    for at in range(len(fame)):
+        fame[at] = asked.fame[at] - seen.typical
+    said, reach = on_others(near, member, asked.slot, len(fame), asked.muted)
+    return Others(
+        said, reach, traits_of(asked.facts, asked.facts.at, asked.bias, fame, near.settings[0])
+    )
+
+
+@compiled
+def _fit(near: Near, rated: Facts) -> tuple[Floats, Floats, Floats, Ints]:
+    """The fields of `Taste`."""
+    own, ends = near.own, np.zeros(len(near.own_mean) + 1, np.int64)
+    for member in range(len(near.own_mean)):
+        rows = own.stop[member] - own.start[member] + 1
+        ends[member + 1] = ends[member] + rows * heard(near, member)
+    taste = Taste(np.zeros(len(own.item)), np.empty(len(own.item)), np.empty(ends[-1]), ends)
+    for member in range(len(near.own_mean)):
+        taste.verdicts[ends[member] : ends[member + 1]] = np.nan
+        table, reach = _own_part(near, taste, member)
+        on_own(near, member, table, reach)
+        pull = taste.pull[own.start[member] : own.stop[member]]
+        _solve(view(near, rated, taste, member), pull, near.settings[0])
+    return taste.pull, taste.reach, taste.verdicts, ends
+
+
+@inner
+def lifts(
+    near: Near, rated: Facts, taste: Taste, facts: Facts, slot: Ints
+) -> tuple[Floats, Floats]:
+    """Each member's usual rating, and how far above that they would rate each of these items."""
+    members, asked = len(near.own_mean), _in_full(near, facts, slot)
+    usual, lift = np.empty(members), np.zeros((members, len(facts.at)))
     for member in range(members):
-        seen = view(near, rated, member, asked, settings)
-        pull, usual[member] = pulls[near.own.start[member] : near.own.stop[member]], seen.usual
-        _solve(seen, pull, settings)
-        spread(seen.asked, seen.own, project(seen.own, pull, seen.importance), lift[member])
+        seen = view(near, rated, taste, member)
+        pull, usual[member] = taste.pull[near.own.start[member] : near.own.stop[member]], seen.usual
+        adds = project(seen.own, pull, seen.importance)
+        spread(features(near, member, seen, asked), seen.own, adds, lift[member])
         add_times(lift[member], 1.0, asked.bias)
-    return Taste(usual, lift, pulls)
+    return usual, lift
 
 
 @compiled
 def _terms(
-    near: Near, rated: Facts, settings: Settings, facts: Facts, slot: Ints, member: int
+    near: Near, rated: Facts, taste: Taste, facts: Facts, slot: Ints, member: int
 ) -> tuple[float, float, Floats]:
     """The member's usual rating, and one item's bias and its likeness to each of their own."""
-    asked = _in_full(near, facts, slot, settings)
-    seen = view(near, rated, member, asked, settings)
-    return seen.usual, asked.bias[0], likenesses(seen.asked, seen.own, seen.importance)[0]
+    asked, seen = _in_full(near, facts, slot), view(near, rated, taste, member)
+    theirs = features(near, member, seen, asked)
+    return seen.usual, asked.bias[0], likenesses(theirs, seen.own, seen.importance)[0]
 
 
 @inner

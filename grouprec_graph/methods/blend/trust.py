@@ -1,35 +1,55 @@
 """Votes from trust, for members with few ratings, as far as trust says anything about taste."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from grouprec_graph.core.arrays import TOLERANCE, Floats, offsets
-from grouprec_graph.core.compiling import compiled
+from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import NO_KEYS, Graph, People, Rows
 from grouprec_graph.core.means import means
 from grouprec_graph.methods.blend.settings import Settings, settings_of
-from grouprec_graph.methods.blend.stage import remembered
+from grouprec_graph.methods.blend.stage import Near, remembered
 from grouprec_graph.methods.context import Context
 
 
-def weights(context: Context) -> Floats:
-    """What each link weighs by trust, given or got: less where either end has many such links.
+class Ties(NamedTuple):
+    """For each link, as in a `Neighborhood`; and what trust is `worth`, if any member needs it."""
 
-    It is empty where no member needs any.
-    """
-    found, settings = context.neighborhood, settings_of(context.options)
-    ends, counts = found.bounds.tolist(), context.counts.tolist()
-    weight = np.zeros(0)
-    for member, count in enumerate(counts):
-        links = slice(ends[2 * member + 1], ends[2 * member + 2])
-        if count >= settings.established or links.start == links.stop:
+    trusts: Floats
+    trusted: Floats
+    ties: Floats
+    worth: float
+
+
+def ties_of(context: Context) -> Ties:
+    found, established = context.neighborhood, settings_of(context.options).established
+    ends, counts = found.bounds.tolist(), enumerate(context.counts.tolist())
+    needed = any(
+        count < established and ends[2 * at + 1] < ends[2 * at + 2] for at, count in counts
+    )
+    return Ties(
+        found.trusts, found.trusted, found.ties, remembered(worth, context) if needed else 0.0
+    )
+
+
+@inner
+def add_weights(weight: Floats, near: Near, links: Ties) -> None:
+    """What each contact weighs by trust, given or got: less where either end has many of them."""
+    (start, stop, _, _), settings = near.others, near.settings[0]
+    for member in range(len(near.own_mean)):
+        ratings, total = near.own.stop[member] - near.own.start[member], 0.0
+        if ratings >= settings.established:
             continue
-        rates = found.others.stop[links] > found.others.start[links]
-        trust = (found.trusts[links] + found.trusted[links]) * rates * remembered(worth, context)
-        crowding = ((1 + trust.sum()) * (1 + found.ties[links])) ** -settings.friend_crowding
-        friend = settings.friend * crowding + settings.friend_in_strangers / context.summary.users
-        weight = weight if len(weight) else np.zeros(ends[-1])
-        weight[links] = trust * friend * (count + 1.0) ** -settings.fade
-    return weight
+        first, last = near.bounds[2 * member + 1], near.bounds[2 * member + 2]
+        for link in range(first, last):
+            if stop[link] > start[link]:
+                weight[link] = (links.trusts[link] + links.trusted[link]) * links.worth
+                total += weight[link]
+        for link in range(first, last):
+            crowding = ((1 + total) * (1 + links.ties[link])) ** -settings.friend_crowding
+            friend = settings.friend * crowding + settings.friend_in_strangers / near.norms.users
+            weight[link] *= friend * (ratings + 1.0) ** -settings.fade
 
 
 def worth(graph: Graph, settings: Settings) -> float:

@@ -7,13 +7,14 @@ import numpy as np
 from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints
 from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import APPROVAL, Facts, Items
-from grouprec_graph.methods.blend.ballot import Norms, bars, vote
+from grouprec_graph.methods.blend.ballot import bars, vote
 from grouprec_graph.methods.blend.kinds import devotion_of, largest
 from grouprec_graph.methods.blend.settings import Settings, settings_of
 from grouprec_graph.methods.blend.stage import Near, near_of, remembered
 from grouprec_graph.methods.blend.trend import Trend, trend_of
 from grouprec_graph.methods.blend.weights import Aims, aims_of, weigh
 from grouprec_graph.methods.context import Context
+from grouprec_graph.methods.shared.loops import slots
 
 # The columns of `Votes.figures`.
 LENGTH = 0  # of the member's vector of votes from neighbors
@@ -40,30 +41,35 @@ class Votes(NamedTuple):
 
 def count_votes(context: Context) -> Votes:
     given = context.once(near_of), aims_of(context), context.once(devotion_of)
-    return Votes(*_count(*given, remembered(trend_of, context), settings_of(context.options)))
+    return Votes(*_count(*given, remembered(trend_of, context)))
 
 
-def favorites(context: Context, allowed: Flags, size: int) -> Ints:
-    """The keys of the group's `size` best allowed items, and of each member's own best."""
-    _, ends, key, votes, figures = context.once(count_votes)
+def favorites(context: Context, barred: Ints, size: int) -> Ints:
+    """The keys of the group's `size` best items that are not barred, and of each member's best."""
+    counted, keys = context.once(count_votes), context.summary.keys
     each = max(int(size * settings_of(context.options).own_share), 1)
-    return _favorites(ends, key, votes, context.weights * figures[:, VOICE], allowed, size, each)
+    return _favorites(*counted[1:], context.weights, barred, keys, size, each)
 
 
 def strength(context: Context, items: Items) -> Floats:
     """For each item, the members' summed worth of their squared votes."""
-    counted = context.once(count_votes), items.key, items.facts, items.slots(context.summary.keys)
-    rules = context.once(near_of).norms, settings_of(context.options)
-    votes, _, worth = votes_for(*counted, remembered(trend_of, context).heat, 0.0, *rules)
+    counted = (
+        context.once(count_votes),
+        items.key,
+        items.facts,
+        slots(items.key, context.summary.keys),
+    )
+    heat = remembered(trend_of, context).heat
+    votes, _, worth = votes_for(context.once(near_of), *counted, heat, 0.0)
     return np.asarray((worth * votes**2).sum(axis=0))
 
 
 @compiled
 def _count(
-    near: Near, aims: Aims, devotion: Floats, trend: Trend, settings: Settings
+    near: Near, aims: Aims, devotion: Floats, trend: Trend
 ) -> tuple[Floats, Ints, Ints, Floats, Floats]:
-    weight = weigh(near, aims, settings)
-    own, _, (start, stop, item, value), mean, bounds, norms = near
+    weight, settings = weigh(near, aims), near.settings[0]
+    own, _, (start, stop, item, value), mean, bounds, norms, _ = near
     members, room = len(own.start), len(own.start) * len(trend.hot)
     for row in range(len(start)):
         room += (stop[row] - start[row]) * (weight[row] > 0)
@@ -126,17 +132,17 @@ def _with_trend(
 
 @compiled
 def votes_for(
+    near: Near,
     counted: Votes,
     keys: Ints,
     facts: Facts,
     slot: Ints,
     heat: Floats,
     novelty: float,
-    norms: Norms,
-    settings: Settings,
 ) -> Floats:
     """Three tables of members × items: all votes, those of them from popularity, and the worth
     of a squared vote, which is less for fame as histories grow and as `novelty` asks."""
+    norms, settings = near.norms, near.settings[0]
     by_fame, by_novelty = settings.by_fame, settings.by_novelty * novelty
     _, ends, key, votes, figures = counted
     tables = np.empty((3, len(figures), len(keys)))
@@ -178,18 +184,28 @@ def _mark_best(keys: Ints, values: Floats, allowed: Flags, count: int, marks: Fl
 
 @compiled
 def _favorites(
-    ends: Ints, key: Ints, votes: Floats, voice: Floats, allowed: Flags, size: int, each: int
+    ends: Ints,
+    key: Ints,
+    votes: Floats,
+    figures: Floats,
+    weights: Floats,
+    barred: Ints,
+    keys: int,
+    size: int,
+    each: int,
 ) -> Ints:
     """The group's `size` best allowed items by Σ voice · votes², and each member's `each` best."""
-    total, marks = np.zeros(len(allowed)), np.zeros(len(allowed), np.bool_)
+    total, marks, allowed = np.zeros(keys), np.zeros(keys, np.bool_), np.ones(keys, np.bool_)
+    for one in barred:
+        allowed[one] = False
     met, count = np.empty(len(key) + 1, np.uint32), np.uint64(0)
-    for member in range(len(voice)):
-        run = slice(ends[member], ends[member + 1])
+    for member in range(len(weights)):
+        run, voice = slice(ends[member], ends[member + 1]), weights[member] * figures[member, VOICE]
         _mark_best(key[run], votes[run], allowed, each, marks)
         for at in range(np.uint64(ends[member]), np.uint64(ends[member + 1])):
             met[count] = key[at]
             count += np.uint64(total[key[at]] == 0)
-            total[key[at]] += voice[member] * votes[at] * votes[at]
+            total[key[at]] += voice * votes[at] * votes[at]
     summed, best, kept = np.empty(count), np.empty(count, np.int64), 0
     for at in range(count):
         summed[at] = total[met[at]]

@@ -5,33 +5,32 @@ from typing import NamedTuple
 
 import numpy as np
 
-from grouprec_graph.core.arrays import TOLERANCE, Floats, totals
+from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
 from grouprec_graph.core.compiling import inner
 from grouprec_graph.core.graph import HEAVY, Rows
-from grouprec_graph.core.tables import NO_MINUTE
-from grouprec_graph.methods.blend import trust
-from grouprec_graph.methods.blend.settings import Settings, settings_of
+from grouprec_graph.core.sorting import ordered
+from grouprec_graph.methods.blend.settings import settings_of
 from grouprec_graph.methods.blend.stage import Near
 from grouprec_graph.methods.blend.trend import DAY
+from grouprec_graph.methods.blend.trust import Ties, add_weights, ties_of
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared.loops import overlaps, pearson
 
 
 class Aims(NamedTuple):
-    """What the weights are fitted to."""
+    """What the weights are fitted to, beside the ratings."""
 
-    target: Floats  # for each of the members' ratings: how much it counts
+    minutes: Ints  # for each of the members' ratings
+    row: Ints  # likewise: its item's place in `raters`
+    raters: Ints
     penalties: Floats  # for a neighbor with each number of ratings
-    by_trust: Floats  # for each link, or empty
+    links: Ties
 
 
 def aims_of(context: Context) -> Aims:
     found, settings = context.neighborhood, settings_of(context.options)
-    target = (settings.usual_raters / found.rated.raters.take(found.rated.at)) ** settings.rarity
-    if found.minutes.max(initial=NO_MINUTE) != NO_MINUTE:
-        target *= _recency(context, settings.recent)
     penalties = _penalties(settings.penalty, settings.penalty_growth)
-    return Aims(target, penalties, trust.weights(context))
+    return Aims(found.minutes, found.rated.at, found.rated.raters, penalties, ties_of(context))
 
 
 @lru_cache(4)
@@ -39,40 +38,49 @@ def _penalties(penalty: float, growth: float) -> Floats:
     return penalty * np.arange(HEAVY + 1.0) ** growth
 
 
-def _recency(context: Context, recent: float) -> Floats:
-    """What each of the members' ratings counts for, by how many of theirs came later.
+@inner
+def _recency(minutes: Ints, recent: float) -> Floats:
+    """What each of one member's ratings counts for, by how many of theirs came later.
 
-    Those of the same day count as half later, and those with no time are the oldest. Each
-    member's mean is 1.
+    Those of the same day count as half later, and those with no time are the oldest. The mean is 1.
     """
-    owner, stops = context.own_owner, context.neighborhood.members.stop
-    days = (owner << 32) + context.neighborhood.minutes // DAY
-    ordered = np.sort(days)
-    middle = (ordered.searchsorted(days) + ordered.searchsorted(days, "right") + 1) / 2
-    weight: Floats = 1 / (1 + (stops[owner] - middle) / recent)
-    return weight * (context.counts[owner] / totals(owner, weight, len(stops))[owner])
+    days, weight = np.empty(len(minutes), np.int64), np.empty(len(minutes))
+    for at, minute in enumerate(minutes):
+        days[at] = minute // DAY
+    order, first, total = ordered(days), 0, 0.0
+    for last in range(len(order)):
+        if last + 1 == len(order) or days[order[last + 1]] != days[order[last]]:
+            for at in order[first : last + 1]:
+                weight[at] = 1 / (1 + (len(order) - 1 - (first + last) / 2) / recent)
+                total += weight[at]
+            first = last + 1
+    for at in range(len(weight)):
+        weight[at] *= len(weight) / total
+    return weight
 
 
 @inner
-def weigh(near: Near, aims: Aims, settings: Settings) -> Floats:
+def weigh(near: Near, aims: Aims) -> Floats:
     """For each member u, the weights a ≥ 0 of their candidates that best rebuild u's history.
 
     Two sweeps of coordinate descent, closest candidate first, on
 
-        Σ_i (x(u,i)·target(u,i) − Σ_v a(v)·x(v,i))² + Σ_v penalty(v) · a(v)²
+        Σ_i (x(u,i)·rarity(i)·recency(u,i) − Σ_v a(v)·x(v,i))² + Σ_v penalty(v) · a(v)²
 
     where x is 1 for an item that the person liked, `lukewarm` for another that they rated, and else
     0. Neighbors who repeat each other share one weight, and those who add nothing get none.
     Nor does someone who clearly rates the shared items the other way around. Trust adds
     weights of its own.
     """
-    target, penalties, by_trust = aims
-    own, own_mean, (start, stop, item, value), mean, bounds, norms = near
+    own, own_mean, (start, stop, item, value), mean, bounds, norms, _ = near
+    settings, penalties = near.settings[0], aims.penalties
     weight, left, lukewarm = np.zeros(len(start)), np.zeros(norms.keys), settings.lukewarm
     for member in range(len(own_mean)):
-        for entry in range(own.start[member], own.stop[member]):
+        recency = _recency(aims.minutes[own.start[member] : own.stop[member]], settings.recent)
+        for at, entry in enumerate(range(own.start[member], own.stop[member])):
             x = 1.0 if own.value[entry] >= own_mean[member] - TOLERANCE else lukewarm
-            left[own.item[entry]] = x * target[entry]
+            rarity = (settings.usual_raters / aims.raters[aims.row[entry]]) ** settings.rarity
+            left[own.item[entry]] = x * rarity * recency[at]
         for stride in (settings.first_stride, 1.0):
             for row in range(np.uint64(bounds[2 * member]), np.uint64(bounds[2 * member + 1])):
                 low, high, bar = np.uint64(start[row]), np.uint64(stop[row]), mean[row] - TOLERANCE
@@ -94,6 +102,5 @@ def weigh(near: Near, aims: Aims, settings: Settings) -> Floats:
     for link, correlation in enumerate(pearson(sums)):
         if correlation < settings.opposed - TOLERANCE and sums[0, link] >= settings.evidence:
             weight[link] = 0
-    for link, more in enumerate(by_trust):
-        weight[link] += more
+    add_weights(weight, near, aims.links)
     return weight

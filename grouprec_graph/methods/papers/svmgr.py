@@ -17,7 +17,7 @@ from grouprec_graph.core.graph import Graph, Items, People
 from grouprec_graph.methods.base import Method, Standing
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.papers.neighbors import K
-from grouprec_graph.methods.shared.loops import table
+from grouprec_graph.methods.shared.loops import slots, table
 from grouprec_graph.results import Term
 from grouprec_graph.strategies.ratings import average, combine
 
@@ -59,7 +59,7 @@ def learn(graph: Graph) -> Any:
     items = graph.items(np.unique(crowd.item).astype(np.int64))
     counts = np.bincount(crowd.item, minlength=graph.summary.keys)[items.key]
     items = items.columns(np.sort(np.argsort(-counts, kind="stable")[:ITEMS]))
-    ratings = table(crowd.rows, items.slots(graph.summary.keys), len(items.key))
+    ratings = table(crowd.rows, slots(items.key, graph.summary.keys), len(items.key))
     rated = np.isfinite(ratings).astype(np.float32)
     pairs = np.argwhere(np.triu(rated.T @ rated, 1) >= SHARED)
     if not len(pairs):
@@ -95,7 +95,7 @@ class Svmgr(Method):
         if not (len(keys) and len(items.key)):
             return np.full(len(items.key), np.nan)
         rated, own = graph.items(keys.astype(np.int64)), np.empty(len(keys))
-        own[rated.slots(graph.summary.keys)[keys]] = values
+        own[slots(rated.key, graph.summary.keys)[keys]] = values
         similarity = np.ones((len(items.key), len(keys)))
         if model is not None:
             predicted = model.predict(features(items, rated, span).reshape(-1, 4))

@@ -8,6 +8,15 @@ from grouprec_graph.core.graph import Rows
 
 
 @compiled
+def slots(keys: Ints, size: int) -> Ints:
+    """For every item key below `size`, its position among these, or −1."""
+    slot = np.full(size, -1, np.int32)
+    for at, key in enumerate(keys):
+        slot[key] = at
+    return slot
+
+
+@compiled
 def overlaps(
     own: Rows, own_center: Floats, bounds: Ints, others: Rows, center: Floats, keys: int
 ) -> Floats:

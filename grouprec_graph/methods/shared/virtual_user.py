@@ -8,6 +8,7 @@ from grouprec_graph.core.arrays import TOLERANCE, Floats, Ints
 from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import People
 from grouprec_graph.core.scale import Scale
+from grouprec_graph.core.sorting import ordered
 
 
 class VirtualUser(NamedTuple):
@@ -24,20 +25,20 @@ def virtual_user(members: People, scale: Scale, threshold: str | None) -> Virtua
     or above one's own mean, or with the threshold "fixed", the scale's midpoint.
     """
     bar = scale.midpoint if threshold == "fixed" else np.nan
-    return VirtualUser(*_merge(*members.rows, members.item.argsort(kind="stable"), bar))
+    return VirtualUser(*_merge(*members[2:], bar))
 
 
 @compiled
 def _merge(
-    start: Ints, stop: Ints, item: Ints, value: Floats, by_item: Ints, bar: float
+    start: Ints, stop: Ints, item: Ints, value: Floats, bar: float
 ) -> tuple[Ints, Floats, float, Floats]:
     size, column = np.empty(len(item)), np.empty(len(item), np.int64)
     for member in range(len(start)):
         for entry in range(start[member], stop[member]):
-            size[entry] = stop[member] - start[member]
+            size[entry], column[entry] = stop[member] - start[member], item[entry]
     items, sums, sizes = np.empty(len(item), np.uint32), np.zeros(len(item)), np.zeros(len(item))
     count, total = 0, 0.0
-    for entry in by_item:
+    for entry in ordered(column):
         count += count == 0 or items[count - 1] != item[entry]
         column[entry], items[count - 1] = count - 1, item[entry]
         sums[count - 1] += size[entry] * value[entry]

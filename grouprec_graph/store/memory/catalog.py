@@ -18,6 +18,7 @@ from grouprec_graph.core.arrays import (
     ranges,
     ranked,
 )
+from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import (
     ANYTHING,
     MATCHES,
@@ -30,6 +31,7 @@ from grouprec_graph.core.graph import (
 )
 from grouprec_graph.core.matching import fold, year_in
 from grouprec_graph.core.series import part_of
+from grouprec_graph.core.sorting import ordered
 from grouprec_graph.store.memory.ragged import Ragged
 
 
@@ -155,25 +157,48 @@ class Catalog:
             passes &= (self.year >= criteria.years[0]) & (self.year <= criteria.years[1])
         return passes
 
-    def popular(self, count: int, skip: Ints, criteria: Criteria) -> Ints:
-        passes, keys = self.passes(criteria), self._by_approval
-        passes[skip] = False
-        if criteria == ANYTHING:
-            keys = keys[: count + len(skip)]
-        return keys[passes[keys]][:count]
-
     def search(self, words: Sequence[str]) -> Ints:
         found = self._folded
         for word in words:
             found = [pair for pair in found if word in pair[0]]
         return np.array([key for _, key in found[:MATCHES]], np.int64)
 
-    def items(self, keys: Ints) -> Items:
-        keys = self.order.by_id(keys)
-        return Items(keys, self.id[keys], self.title[keys], self.tags[keys], self.facts(keys))
+    def items(
+        self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING
+    ) -> Items:
+        best = self._by_approval if popular else NO_KEYS
+        if criteria != ANYTHING:
+            best = best[self.passes(criteria)[best]]
+        keys, skip = np.asarray(keys, np.int64), np.asarray(skip, np.int64)
+        keys = _chosen(keys, best, popular, skip, self.order.rank)
+        return Items(keys, self.facts(keys), self.id, self.title, self.tags)
 
     def facts(self, keys: Ints) -> Facts:
         tags = self._tagged.start, self._tagged.stop, self._tagged.columns[0]
         return Facts(
             keys, self.raters, self.order.rank, self.total, self.approval, self.year, *tags
         )
+
+
+@compiled
+def _chosen(keys: Ints, best: Ints, popular: int, skip: Ints, rank: Ints) -> Ints:
+    """These keys, and the first `popular` of `best` that are not to skip: each once, by rank."""
+    taken, skipped = np.zeros(len(rank), np.bool_), np.zeros(len(rank), np.bool_)
+    found, count = np.empty(len(keys) + min(popular, len(best)), np.int64), 0
+    for key in skip:
+        skipped[key] = True
+    for key in best:
+        if count == popular:
+            break
+        if not skipped[key]:
+            found[count], taken[key], count = key, True, count + 1
+    for key in keys:
+        if not taken[key]:
+            found[count], taken[key], count = key, True, count + 1
+    ranks = np.empty(count, np.int64)
+    for at in range(count):
+        ranks[at] = rank[found[at]]
+    order = ordered(ranks)
+    for at in range(count):
+        order[at] = found[order[at]]
+    return order

@@ -3,8 +3,7 @@
 import copy
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,13 +36,7 @@ from grouprec_graph.core.tables import minutes as as_minutes
 from grouprec_graph.results import Group
 from grouprec_graph.store.memory.catalog import Catalog, Item, Order
 from grouprec_graph.store.memory.ragged import Ragged
-from grouprec_graph.store.memory.walk import (
-    DIVISORS,
-    closeness,
-    links,
-    rarest,
-    ratings_of,
-)
+from grouprec_graph.store.memory.walk import DIVISORS, Edges, around, ratings_of
 
 if TYPE_CHECKING:
     from grouprec_graph.reviews import Dictionary, Inference
@@ -51,15 +44,13 @@ if TYPE_CHECKING:
 _CHUNK = 2**20
 
 
-class _Own(NamedTuple):
-    """The members' side of a neighborhood."""
+def _packed(guests: Iterable[Guest]) -> Rows:
+    items, values = zip(Guest(np.empty(0, np.uint32), np.empty(0)), *guests, strict=True)
+    ends = np.cumsum([len(one) for one in items])
+    return Rows(ends[:-1], ends[1:], np.concatenate(items), np.concatenate(values))
 
-    rows: Ints  # of those who are no guests
-    people: People
-    minutes: NDArray[np.int32]
-    mean: Floats
-    first_contact: Ints
-    last_contact: Ints
+
+_NOBODY = _packed(())
 
 
 class MemoryGraph:
@@ -70,7 +61,7 @@ class MemoryGraph:
     ) -> None:
         self.summary = summary
         self.memo: dict[object, Any] = {}
-        self._guests: Mapping[str, Guest] = {}
+        self._guests, self._guest_rows = _NOBODY, dict[str, int]()  # those rows are below 0
         self._users, self._order = users, Order(users)
         self._profiles, self._catalog = profiles, catalog
         self._tables: Tables | None = None
@@ -143,74 +134,51 @@ class MemoryGraph:
         start, stop = profiles.start[rows], profiles.stop[rows]
         return People(self._users, rows, start, stop, *profiles.columns[:2])
 
-    def _rows(self, users: Sequence[str]) -> Ints:
+    def _rows(self, users: Sequence[str], guests: Mapping[str, int] = {}) -> Ints:
+        position = self._order.position
         try:
-            return np.array([self._order.position[user] for user in users], np.int64)
+            return np.array([guests.get(user) or position[user] for user in users], np.int64)
         except KeyError as unknown:
             raise not_found("user", unknown.args[0], self._users, self.summary.where) from None
 
     def with_guests(self, guests: Mapping[str, Guest]) -> MemoryGraph:
         for user in sorted(guests.keys() & self._order.position.keys()):
             raise not_a_guest(user, self.summary)
-        self._means  # noqa: B018 (worked out here, it serves every later view)
+        self._edges  # noqa: B018 (worked out here, it serves every later view)
         view = copy.copy(self)
-        view._guests = guests
+        view._guests = _packed(guests.values())
+        view._guest_rows = {guest: row for row, guest in enumerate(guests, -len(guests))}
         return view
 
-    def _own(self, members: Sequence[str]) -> _Own:
-        guests, profiles, contacts = self._guests, self._profiles, self._contacts
-        rows = self._rows([one for one in members if one not in guests] if guests else members)
-        ends, (item, value, minutes) = profiles.joined(rows)
-        first, last = contacts.start[rows], contacts.stop[rows]
-        if not guests:
-            people = People(self._users, rows, ends[:-1], ends[1:], item, value)
-            return _Own(rows, people, minutes, self._means[rows], first, last)
-        for at, guest in ((at, guests[one]) for at, one in enumerate(members) if one in guests):
-            entry = np.full(len(guest.item), ends[at])
-            item, value = np.insert(item, entry, guest.item), np.insert(value, entry, guest.value)
-            minutes = np.insert(minutes, entry, NO_MINUTE)
-            ends = np.append(ends[: at + 1], ends[at:] + len(entry))
-            first, last = np.insert(first, at, 0), np.insert(last, at, 0)
-        people = People(members, np.arange(len(members)), ends[:-1], ends[1:], item, value)
-        return _Own(rows, people, minutes, means(people.rows), first, last)
+    @cached_property
+    def _edges(self) -> Edges:
+        known, raters, (who, given, got) = self._contacts, self._raters, self._contacts.columns
+        return Edges(
+            self._everyone.rows,
+            self._profiles.columns[2],
+            self._means,
+            self._order.rank,
+            self._ties,
+            (known.start, known.stop, who, given, got),
+            (raters.start, raters.stop, raters.columns[0]),
+            self._catalog.order.rank,
+            DIVISORS,
+        )
 
     def neighborhood(self, members: Sequence[str], neighbors: int) -> Neighborhood:
-        rows, own, minutes, mean, first, last = self._own(members)
-        catalog, contacts = self._catalog, self._contacts
-        counts = catalog.raters.take(own.item)
-        runs = map(slice, own.start.tolist(), own.stop.tolist(), strict=False)
-        near = [self._nearest(own.item[run], counts[run], rows, neighbors) for run in runs]
-        ends = np.array([*accumulate(map(len, near), initial=0)])
-        who, given, got = contacts.columns
-        known = first, last, who, given, got, self._ties, CONTACTS
-        linked, bounds, *trust = links(
-            rows, np.concatenate(near), ends, self._order.at_rank, *known
-        )
-        others = self._people(linked), self._means[linked], bounds
+        rows, catalog, edges = self._rows(members, self._guest_rows), self._catalog, self._edges
+        found = around(edges, rows, self._guests, neighbors, WALK, CONTACTS)
+        own, minutes, keys, linked, start, stop = found[:6]
+        named = (members, np.arange(len(rows))) if self._guest_rows else (self._users, rows)
+        others = People(self._users, linked, start, stop, *edges.profiles[2:])
         marks = {member: self.marks[member] for member in members if member in self.marks}
-        rated = minutes, catalog.facts(own.item.astype(np.int64)), catalog.name, marks
-        return Neighborhood(own, *rated, mean, *others, *trust)
-
-    def _nearest(self, items: Ints, counts: Ints, members: Ints, count: int) -> Ints:
-        if not count:
-            return NO_KEYS
-        raters, profiles, edges = self._raters, self._profiles, sum(counts.tolist())
-        if edges > WALK:
-            items = rarest(items, self._catalog.raters, self._catalog.order.rank, WALK)
-        graph = raters.start, raters.stop, raters.columns[0], profiles.start, profiles.stop
-        found = closeness(items, *graph, self._order.rank, members, DIVISORS, min(edges, WALK))
-        if len(found) > count:
-            found.partition(count)
-            found = found[:count]
-        found.sort()
-        return found
+        rated = minutes, catalog.facts(keys), catalog.name, marks
+        return Neighborhood(People(*named, *own), *rated, found[6], others, *found[7:])
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING
     ) -> Items:
-        if popular:
-            keys = np.concatenate([keys, self._catalog.popular(popular, skip, criteria)])
-        return self._catalog.items(keys)
+        return self._catalog.items(keys, popular, skip, criteria)
 
     def passing(self, keys: Ints, criteria: Criteria) -> Ints:
         return keys[self._catalog.passes(criteria)[keys]]
@@ -251,9 +219,7 @@ class MemoryGraph:
         return people.take(np.flatnonzero((people.counts > 0) & (people.counts <= HEAVY))[:count])
 
     def medians(self, keys: Ints) -> Floats:
-        raters, counts = self._raters, self._catalog.raters[keys]
-        edges = raters.start, raters.stop, raters.columns[0], *self._everyone.rows
-        values = ratings_of(keys, *edges)
+        counts, values = self._catalog.raters[keys], ratings_of(self._edges, keys)
         bounds = offsets(counts).tolist()
         middle = np.full(len(keys), np.nan)
         for column in counts.nonzero()[0].tolist():
@@ -341,6 +307,7 @@ class MemoryGraph:
     ) -> None:
         """Take over changed items and users. `trust` has what each of the people gives and gets."""
         self.summary, self.memo = summary, {}
+        self.__dict__.pop("_edges", None)
         for item in sorted(items):
             if item.key == len(self._raters.start):
                 self._raters.add_row()

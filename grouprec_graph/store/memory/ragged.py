@@ -1,6 +1,5 @@
 """Rows of different lengths in shared arrays, where one row can be replaced cheaply."""
 
-from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -30,13 +29,6 @@ class Ragged:
     def __getitem__(self, row: int) -> list[NDArray[Any]]:
         start, stop = self.start[row], self.stop[row]
         return [column[start:stop] for column in self.columns]
-
-    def joined(self, rows: Ints) -> tuple[NDArray[np.int64], list[NDArray[Any]]]:
-        """These rows laid end to end: their offsets, and each column."""
-        runs = [*map(slice, self.start[rows].tolist(), self.stop[rows].tolist(), strict=True)]
-        ends = np.array([0, *accumulate([run.stop - run.start for run in runs])])
-        runs = runs or [slice(0)]
-        return ends, [np.concatenate([column[run] for run in runs]) for column in self.columns]
 
     def add_row(self) -> None:
         self.start, self.stop = np.append(self.start, 0), np.append(self.stop, 0)

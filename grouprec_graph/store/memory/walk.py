@@ -1,116 +1,154 @@
 """The compiled loops that follow rating edges in memory."""
 
+from typing import NamedTuple
+
 import numpy as np
+from numpy.typing import NDArray
 
 from grouprec_graph.core.arrays import Floats, Ints
-from grouprec_graph.core.compiling import compiled
-from grouprec_graph.core.graph import HEAVY
+from grouprec_graph.core.compiling import compiled, inner
+from grouprec_graph.core.graph import HEAVY, Rows
+from grouprec_graph.core.means import means
+from grouprec_graph.core.sorting import lowest, ordered
+from grouprec_graph.core.tables import NO_MINUTE
 
-RANK = 2**31 - 1
 _SIZES = np.arange(HEAVY + 1.0)
 DIVISORS = np.sqrt(_SIZES * np.sqrt(_SIZES))  # n^¾, for each number of ratings n
 
+type Minutes = NDArray[np.int32]
+type Runs = tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint32], Floats]  # as in `Rows`
 
-def rarest(items: Ints, raters: Ints, rank: Ints, edges: int) -> Ints:
-    """The rarest of these items that have at most so many ratings together, and one at least."""
-    items = items[(raters[items] * (RANK + 1) + rank[items]).argsort()]
-    return items[: max(raters[items].cumsum().searchsorted(edges, "right"), 1)]
+
+class Edges(NamedTuple):
+    """A graph's arrays. Users are rows, and a start and a stop bound one row's run."""
+
+    profiles: Rows
+    minutes: Minutes  # for each rating
+    mean: Floats  # for each user
+    rank: Ints  # of their id
+    ties: Floats  # their number of trust edges
+    contacts: tuple[Ints, Ints, Ints, Floats, Floats]  # start, stop, who, trust given, trust got
+    raters: tuple[Ints, Ints, Ints]  # by item key: start, stop, who
+    item_rank: Ints
+    divisors: Floats
 
 
 @compiled
-def closeness(
-    items: Ints,
-    raters_start: Ints,
-    raters_stop: Ints,
-    raters: Ints,
-    start: Ints,
-    stop: Ints,
-    rank: Ints,
-    members: Ints,
-    divisors: Floats,
-    edges: int,
-) -> Ints:
-    """The outsiders who rated any of these items, as numbers that sort the closest first.
-
-    Each is −closeness (see `Neighborhood`) in the high bits, and the rank of their id under RANK.
-    """
-    overlap, met = np.zeros(len(start), np.int32), np.empty(len(start) + 1, np.uint32)
+def around(
+    edges: Edges, members: Ints, guests: Rows, neighbors: int, walk: int, contacts: int
+) -> tuple[Runs, Minutes, Ints, Ints, Ints, Ints, Floats, Floats, Ints, Floats, Floats, Floats]:
+    """The arrays of a `Neighborhood`. A member below 0 is that row of `guests`, from its end."""
+    own, minutes, keys = _own(edges, members, guests)
+    first, last, who, given, got = edges.contacts
+    room, inside = len(members) * min(neighbors, len(first)), np.zeros(len(first), np.bool_)
     for member in members:
-        overlap[member] = -(2**30)
-    count, crowded = np.uint64(0), edges > len(start)  # then it is quicker to look them up after
+        if member >= 0:
+            room, inside[member] = room + min(last[member] - first[member], contacts), True
+    linked, trust = np.empty(room, np.int64), np.zeros((3, room))
+    bounds, count = np.zeros(2 * len(members) + 1, np.int64), 0
+    for at, member in enumerate(members):
+        if neighbors:
+            items = _rarest(edges, keys[own.start[at] : own.stop[at]], walk)
+            for other in _closest(edges, items, members, neighbors):
+                linked[count], count = other, count + 1
+        bounds[2 * at + 1] = count
+        if member >= 0:
+            for entry in range(first[member], min(last[member], first[member] + contacts)):
+                if not inside[who[entry]]:
+                    linked[count], trust[2, count] = who[entry], edges.ties[who[entry]]
+                    trust[0, count], trust[1, count] = given[entry], got[entry]
+                    count += 1
+        bounds[2 * at + 2] = count
+    start, stop, mean = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count)
+    for link, other in enumerate(linked[:count]):
+        start[link], stop[link] = edges.profiles.start[other], edges.profiles.stop[other]
+        mean[link] = edges.mean[other]
+    return (
+        (own.start, own.stop, own.item, own.value), minutes, keys,
+        linked[:count], start, stop, means(own), mean,
+        bounds, trust[0][:count], trust[1][:count], trust[2][:count],
+    )  # fmt: skip
+
+
+@inner
+def _own(edges: Edges, members: Ints, guests: Rows) -> tuple[Rows, Minutes, Ints]:
+    """The members' ratings, packed; the minute of each; and its key, as `Facts` takes it."""
+    ends = np.zeros(len(members) + 1, np.int64)
+    for at, member in enumerate(members):
+        start, stop, _, _ = edges.profiles if member >= 0 else guests
+        ends[at + 1] = ends[at] + stop[member] - start[member]
+    own = Rows(ends[:-1], ends[1:], np.empty(ends[-1], np.uint32), np.empty(ends[-1]))
+    minutes, keys = np.empty(ends[-1], np.int32), np.empty(ends[-1], np.int64)
+    for at, member in enumerate(members):
+        start, _, item, value = edges.profiles if member >= 0 else guests
+        for entry in range(ends[at], ends[at + 1]):
+            stored = start[member] + entry - ends[at]
+            own.item[entry], own.value[entry], keys[entry] = (
+                item[stored],
+                value[stored],
+                item[stored],
+            )
+            minutes[entry] = edges.minutes[stored] if member >= 0 else NO_MINUTE
+    return own, minutes, keys
+
+
+@inner
+def _rarest(edges: Edges, items: Ints, walk: int) -> Ints:
+    """The rarest of these items that have at most `walk` ratings together, and one at least."""
+    (start, stop, _), fame = edges.raters, np.empty(len(items), np.int64)
+    for at, item in enumerate(items):
+        fame[at] = (stop[item] - start[item]) * len(start) + edges.item_rank[item]
+    chosen = ordered(fame)
+    for at in range(len(chosen)):
+        chosen[at] = items[chosen[at]]
+        walk -= stop[chosen[at]] - start[chosen[at]]
+        if at and walk < 0:
+            return chosen[:at]
+    return chosen
+
+
+@inner
+def _closest(edges: Edges, items: Ints, members: Ints, count: int) -> Ints:
+    """So many of the outsiders who rated any of these items: by closeness, then by id."""
+    (first, last, raters), (start, stop, _, _), rank = edges.raters, edges.profiles, edges.rank
+    overlap, met = np.zeros(len(start), np.int32), np.empty(len(start) + 1, np.uint32)
+    walked, found, kept = 0, np.uint64(0), np.uint64(0)
+    for member in members:
+        if member >= 0:
+            overlap[member] = -(2**30)
     for item in items:
-        run = raters[raters_start[item] : raters_stop[item]]
-        rarity = np.int32(4096 / np.sqrt(np.sqrt(len(run))))
+        walked += last[item] - first[item]
+    crowded = walked > len(start)  # then it is quicker to see afterward who was met
+    for item in items:
+        run = raters[first[item] : last[item]]
+        rarity = np.int32(4096 / np.sqrt(np.sqrt(max(len(run), 1))))
         for at in range(len(run)):
             before = overlap[run[at]]
             overlap[run[at]] = before + rarity
             if not crowded:
-                met[count] = run[at]
-                count += np.uint64(before == 0)
+                met[found] = run[at]
+                found += np.uint64(before == 0)
     if crowded:
         for rater in range(len(start)):
-            met[count] = rater
-            count += np.uint64(overlap[rater] > 0)
-    found, kept = np.empty(count, np.int64), np.uint64(0)
-    for at in range(count):
-        ratings = stop[met[at]] - start[met[at]]
-        close = int(4096.0 * overlap[met[at]] / divisors[np.uint64(min(ratings, HEAVY))])
-        found[kept] = rank[met[at]] - close * (RANK + 1)
+            met[found] = rater
+            found += np.uint64(overlap[rater] > 0)
+    distance, divisors = np.empty(found, np.int64), edges.divisors
+    for at in range(found):
+        other = met[at]
+        ratings = stop[other] - start[other]
+        closeness = int(4096.0 * overlap[other] / divisors[np.uint64(min(ratings, HEAVY))])
+        met[kept], distance[kept] = other, rank[other] - closeness * len(start)
         kept += np.uint64(ratings <= HEAVY)
-    return found[:kept]
+    closest = lowest(distance[:kept], count)
+    for at in range(len(closest)):
+        closest[at] = met[closest[at]]
+    return closest
 
 
 @compiled
-def links(
-    members: Ints,
-    near: Ints,
-    ends: Ints,
-    at_rank: Ints,
-    start: Ints,
-    stop: Ints,
-    contact: Ints,
-    given: Floats,
-    got: Floats,
-    edges: Floats,
-    most: int,
-) -> tuple[Ints, Ints, Floats, Floats, Floats]:
-    """Each member's run of `near` (see `closeness`), then the outsiders among `most` contacts.
-
-    `members` has the stored ones; `start` and `stop` bound the contacts of each, guests included.
-    Returns those people, and a `Neighborhood`'s `bounds`, `trusts`, `trusted` and `ties`.
-    """
-    room, inside = len(near), np.zeros(len(edges), np.bool_)
-    for member in members:
-        inside[member] = True
-    for at in range(len(start)):
-        room += min(stop[at] - start[at], most)
-    linked, trust = np.empty(room, np.int64), np.zeros((3, room))
-    bounds, count = np.zeros(2 * len(start) + 1, np.int64), 0
-    for at in range(len(start)):
-        for entry in range(ends[at], ends[at + 1]):
-            linked[count], count = at_rank[near[entry] & RANK], count + 1
-        bounds[2 * at + 1] = count
-        for entry in range(start[at], min(stop[at], start[at] + most)):
-            if not inside[contact[entry]]:
-                linked[count], trust[2, count] = contact[entry], edges[contact[entry]]
-                trust[0, count], trust[1, count] = given[entry], got[entry]
-                count += 1
-        bounds[2 * at + 2] = count
-    return linked[:count], bounds, trust[0][:count], trust[1][:count], trust[2][:count]
-
-
-@compiled
-def ratings_of(
-    keys: Ints,
-    raters_start: Ints,
-    raters_stop: Ints,
-    raters: Ints,
-    start: Ints,
-    stop: Ints,
-    item: Ints,
-    value: Floats,
-) -> Floats:
+def ratings_of(edges: Edges, keys: Ints) -> Floats:
     """Every rating of each of these items, one item after another."""
+    (raters_start, raters_stop, raters), (start, stop, item, value) = edges.raters, edges.profiles
     size = 0
     for key in keys:
         size += raters_stop[key] - raters_start[key]

@@ -144,7 +144,7 @@ class Neo4jGraph:
         at, runs = np.arange(len(rows)), (ends[:-1], ends[1:], tag)
         facts = Facts(at, whole[1], whole[3], real[0], whole[2], real[1], *runs)
         shown = np.fromiter((tuple(one.values()) for one in tags), object, len(tags))
-        return Items(whole[0], np.array(ids, object), np.array(titles, object), shown, facts)
+        return Items(whole[0], facts, np.array(ids, object), np.array(titles, object), shown)
 
     def _rows(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING

@@ -48,7 +48,7 @@ class Case:
             yield from ["basis"] * (scored.bases != wanted["basis"].tolist())
             if len(every) >= 100:
                 size = tuning.get("shortlist", DEFAULTS.shortlist)
-                keys = favorites(question.context, ~self.plain.rated[group].any(0), int(size))
+                keys = favorites(question.context, every[self.plain.rated[group].any(0)], int(size))
                 shortlist = self.plain.shortlist(group, wanted["early"])
                 yield from ["shortlist"] * (sorted(keys) != every[shortlist].tolist())
 

@@ -1,0 +1,78 @@
+"""Sorting for the compiled loops. Numba's own sorts are slower, to compile and to run."""
+
+import numpy as np
+
+from grouprec_graph.core.arrays import PLACES, Floats, Ints
+from grouprec_graph.core.compiling import compiled, inner
+
+
+@inner
+def _range(keys: Ints) -> tuple[int, int]:
+    """The lowest key, and how far above it the highest is."""
+    low = high = keys[0] if len(keys) else 0
+    for at in range(len(keys)):
+        low, high = min(low, keys[at]), max(high, keys[at])
+    return low, high - low
+
+
+@inner
+def ordered(keys: Ints) -> Ints:
+    """Positions from the lowest key up, by radix sort. Ties keep their order.
+
+    >>> ordered(np.array([700, -2, 700, 3]))
+    array([1, 3, 0, 2])
+    """
+    (low, width), order, spare = _range(keys), np.arange(len(keys)), np.empty(len(keys), np.int64)
+    place = np.empty(256, np.uint32)  # for each digit, where its next key goes
+    for shift in range(0, 64, 8):
+        if not width >> shift:
+            break
+        place[:], before = 0, 0
+        for at in range(len(keys)):
+            place[(keys[at] - low) >> shift & 255] += 1
+        for digit in range(256):
+            place[digit], before = before, before + place[digit]
+        for at in range(len(keys)):
+            digit = (keys[np.uint64(order[at])] - low) >> shift & 255
+            spare[place[digit]] = order[at]
+            place[digit] += 1
+        order, spare = spare, order
+    return order
+
+
+@inner
+def lowest(keys: Ints, count: int) -> Ints:
+    """The first `count` of `ordered(keys)`. A histogram rules most of the others out unsorted.
+
+    >>> lowest(np.array([700, -2, 700, 3]), 3)
+    array([1, 3, 0])
+    """
+    (low, width), bins, shift = _range(keys), np.zeros(512, np.uint32), 0
+    while width >> shift >= len(bins):
+        shift += 1
+    for at in range(len(keys)):
+        bins[np.uint64((keys[at] - low) >> shift)] += 1
+    last, size = -1, 0
+    while size < min(count, len(keys)):
+        last, size = last + 1, size + bins[last + 1]
+    kept, its_key, filled = np.empty(size + 1, np.int64), np.empty(size + 1, np.int64), np.uint64(0)
+    for at in range(len(keys)):
+        kept[filled], its_key[filled] = at, keys[at]
+        filled += np.uint64((keys[at] - low) >> shift <= last)
+    order = ordered(its_key[:size])[:count]
+    for at in range(len(order)):
+        order[at] = kept[order[at]]
+    return order
+
+
+@compiled
+def by_size(values: Floats) -> Ints:
+    """Positions from the highest value down to 0. All may be tiny, so ties go by their ratio.
+
+    >>> by_size(np.array([0, 3e-20, 1e-20 + 2e-20, 4e-20]))
+    array([3, 1, 2, 0])
+    """
+    keys = np.empty(len(values), np.int64)
+    for at in range(len(values)):
+        keys[at] = np.rint(np.log(values[at] + 1e-300) * -(10.0**PLACES))
+    return ordered(keys)
