@@ -6,6 +6,7 @@ Neo4j is a private one in a temporary folder, unless GROUPREC_GRAPH_TEST_URI and
 GROUPREC_GRAPH_TEST_PASSWORD name a server that may be written to. Run it on an idle machine.
 """
 
+import os
 import sys
 from pkgutil import resolve_name
 
@@ -49,6 +50,7 @@ if __name__ == "__main__":
     asked = sys.argv[1:] or list(SPEED)
     if not set(asked) <= PARTS.keys():
         sys.exit(f"{__doc__}\nParts: {', '.join(PARTS)}. The default is the first {len(SPEED)}.")
+    os.environ["NUMBA_DISABLE_JIT"] = "0"  # so that nothing is timed as plain Python
     for part in asked:
         print(f"\n## {part}", flush=True)
         resolve_name(f"benchmarks.{PARTS[part]}")()

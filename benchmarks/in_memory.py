@@ -9,10 +9,9 @@ from collections import defaultdict, deque
 from functools import partial
 from pathlib import Path
 from shutil import ignore_patterns
+from socket import create_connection
 from statistics import median
 from unittest.mock import patch
-
-from filelock import FileLock
 
 import grouprec_graph
 from benchmarks.common import (
@@ -30,6 +29,7 @@ from benchmarks.common import (
     tables,
     typical,
 )
+from benchmarks.service import post, service
 from grouprec_graph import Recommender
 
 METHODS = ("blend", "ngr", "gritrust", "ngr-trust")
@@ -91,23 +91,31 @@ def first_answer() -> None:
 def after_install() -> None:
     """A copy of the package with no compiled loops stands for a new install."""
     copy = WORK / "installed" / "grouprec_graph"
-    shutil.copytree(Path(grouprec_graph.__file__).parent, copy, ignore=ignore_patterns("*.nb?"))
-    start = f"import sys; sys.path[0] = {str(copy.parent)!r}; import grouprec_graph as package; "
+    uncompiled = ignore_patterns("*.nb?", "compiled-*")
+    shutil.copytree(Path(grouprec_graph.__file__).parent, copy, ignore=uncompiled)
     [group], file = groups(tables("filmtrust"), 1), plain_csv("filmtrust")
-    command = f"{start}import grouprec_graph.cli; package.cli.main()"
-    library = f"{start}package.Recommender.from_files({str(file)!r}).recommend({group})"
-    lines = {
-        "`recommend`": [sys.executable, "-c", command, "recommend", *group, "--ratings", file],
-        "The library": [sys.executable, "-c", library],
+    library = f"import grouprec_graph as g; g.Recommender.from_files('{file}').recommend({group})"
+
+    def serve() -> None:
+        with service("--ratings", file) as (port, _), create_connection(("127.0.0.1", port)) as to:
+            to.sendall(post("/v1/recommend", {"members": group}))
+            assert to.recv(100).startswith(b"HTTP/1.1 200")
+
+    routes = {
+        "`recommend`": partial(process, [COMMAND, "recommend", *group, "--ratings", file]),
+        "The library": partial(process, [sys.executable, "-P", "-c", library]),
+        "`serve`": serve,
     }
-    header("FilmTrust, whole process", "First, s", "Once compiled, s")
+    header("FilmTrust, from start to answer", "First, s", "Once compiled, s", "Compiling, s")
     with patch.dict(os.environ, PYTHONPATH=str(copy.parent)):
-        for label, line in lines.items():
-            first = process(line)[0]
-            time.sleep(5)  # for any background process to take its lock
-            with FileLock(copy / "api/__pycache__/warm.lock"):
-                row(label, first, median(process(line)[0] for _ in range(3)))
-            for cached in copy.rglob("*.nb?"):
+        del os.environ["NUMBA_DISABLE_JIT"]
+        for label, route in routes.items():
+            start, first = time.perf_counter(), seconds(route)
+            while not any(copy.rglob("compiled-*")):
+                time.sleep(0.5)
+            compiling = time.perf_counter() - start
+            row(label, first, median(seconds(route) for _ in range(3)), compiling)
+            for cached in [*copy.rglob("*.nb?"), *copy.rglob("compiled-*")]:
                 cached.unlink()
 
 

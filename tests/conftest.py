@@ -21,6 +21,7 @@ IMAGE = f"neo4j:{jars.VERSION}-community"
 CHECKOUT_CACHE = Path(__file__).parent.parent / ".cache"
 SERVER_USED = pytest.StashKey[str]()
 
+os.environ.setdefault("NUMBA_DISABLE_JIT", "0")  # each process compiles what it needs itself
 settings.register_profile("repeatable", derandomize=True, deadline=None)
 settings.load_profile("repeatable")
 
@@ -39,7 +40,6 @@ def guarded_environment(tmp_path_factory):
         for name in list(os.environ):
             if re.match("COLUMNS$|NEO4J_|GROUPREC_GRAPH_(DATASET|TOKEN|APP_TOKEN|URL)", name):
                 patch.delenv(name)
-        patch.setenv("NUMBA_DISABLE_JIT", os.environ.get("NUMBA_DISABLE_JIT", "0"))  # no first run
         patch.setenv("GROUPREC_GRAPH_HOME", str(home))
         patch.setenv("GROUPREC_GRAPH_CACHE", str(cache))
         yield

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from grouprec_graph.cli import render
-from grouprec_graph.cli.first_run import compile_meanwhile
 from grouprec_graph.cli.shared import (
     Format,
     FormatOption,
@@ -45,10 +44,6 @@ def _rows(results: Iterable[Result], *columns: str) -> list[list[Any]]:
     return [list(columns), *([getattr(one, name) for name in columns] for one in results)]
 
 
-def _expect(users: list[str] | None, items: int) -> None:
-    compile_meanwhile(max(len(users or ()), 3) * max(items, 10))
-
-
 def recommend(
     listing: Listing,
     source: Source,
@@ -72,7 +67,6 @@ def recommend(
         return _recommend_all(groups, listing, source, form, workers=workers, scheduler=scheduler)
     if workers or scheduler:
         raise InputError("--workers and --scheduler go with --groups.")
-    _expect(users, listing.n)
     from grouprec_graph.cli import lists, views
 
     with source.open(_with_files(groups, source)) as recommender:
@@ -123,7 +117,6 @@ def predict(
     form: FormatOption = Format.table,
 ) -> None:
     """Predict a group's rating of some items."""
-    _expect(users, len(item))
     from grouprec_graph.cli import views
 
     with source.open(_with_files(groups, source)) as recommender:
@@ -142,7 +135,6 @@ def explain_item(
     form: FormatOption = Format.table,
 ) -> None:
     """Say why an item is on a group's list, or why it is not."""
-    _expect(users, listing.n)
     from grouprec_graph.cli import views
 
     with source.open(_with_files(groups, source)) as recommender:
@@ -162,7 +154,6 @@ def explain_neighbor(
     form: FormatOption = Format.table,
 ) -> None:
     """Say why a person was chosen as a group's neighbor, or why they were not."""
-    _expect(users, listing.n)
     from grouprec_graph.cli import views
 
     with source.open(_with_files(groups, source)) as recommender:

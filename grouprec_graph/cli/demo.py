@@ -8,7 +8,6 @@ from typer import Option
 
 from grouprec_graph.cli import render
 from grouprec_graph.cli.ask import notes
-from grouprec_graph.cli.first_run import compile_meanwhile
 from grouprec_graph.cli.private_db import note_other_server
 from grouprec_graph.cli.terminal import Bars, note
 from grouprec_graph.core.errors import NotFoundError, UnavailableError
@@ -28,7 +27,6 @@ def demo(
     ] = False,
 ) -> None:
     """Load a small film club, and show a list and its reasons."""
-    compile_meanwhile()
     from grouprec_graph import Database, Recommender
     from grouprec_graph.api.server import DEMO
     from grouprec_graph.readers import read_files

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
-from grouprec_graph.cli.first_run import compile_meanwhile
 from grouprec_graph.cli.render import changed
 from grouprec_graph.cli.shared import (
     Format,
@@ -52,7 +51,6 @@ class Target(Stored):
         """Everything is read and checked before anything is written."""
         if self.replace and self.append:
             raise InputError("Give --replace or --append, not both.")
-        compile_meanwhile()
         options = reading.options()
         with self.database() as database:
             if self.append:

@@ -9,6 +9,8 @@ from typing import Any, cast
 from numba import njit
 from numba.extending import register_jitable
 
+from grouprec_graph.core import first_run
+
 _SOURCES: dict[object, Callable[..., Any]] = {}  # each loop's Python function
 
 
@@ -22,6 +24,7 @@ def compiled[Function: Callable[..., Any]](function: Function) -> Function:
         loop = njit(cache=True, nogil=True, error_model="numpy")(function)
     except RuntimeError:  # no folder is writable, so each process compiles
         loop = njit(nogil=True, error_model="numpy")(function)
+    loop = first_run.meanwhile(function, loop)
     _SOURCES[loop] = function
     return cast(Function, loop)
 

@@ -65,6 +65,22 @@ def lowest(keys: Ints, count: int) -> Ints:
     return order
 
 
+@inner
+def highest(values: Floats, count: int) -> Floats:
+    """The `count` highest of the values that are above 0, from the top down, and then zeros.
+
+    >>> highest(np.array([0.5, 0, 2, -1]), 3)
+    array([2. , 0.5, 0. ])
+    """
+    keys, size, best = np.empty(len(values) + 1, np.int64), np.uint64(0), np.zeros(count)
+    for bits in values.view(np.int64):  # which are in the order of the values
+        keys[size] = -max(bits, 0)
+        size += np.uint64(bits > 0)
+    for place, at in enumerate(lowest(keys[:size], count)):
+        best.view(np.int64)[place] = -keys[at]
+    return best
+
+
 @compiled
 def by_size(values: Floats) -> Ints:
     """Positions from the highest value down to 0. All may be tiny, so ties go by their ratio.

@@ -10,7 +10,7 @@ import numpy as np
 
 from grouprec_graph.core.arrays import PLACES, Floats, Ints, ratio
 from grouprec_graph.core.compiling import compiled, inner
-from grouprec_graph.core.sorting import lowest
+from grouprec_graph.core.sorting import highest
 from grouprec_graph.strategies.wishes import Wishes
 
 HEAD_START = 0.5  # what counts as served already, where a typical member's best item is worth 1
@@ -73,20 +73,9 @@ def served(relevance: Floats, enjoyed: Floats, listed: Ints) -> Floats:
     """
     levels = np.empty(len(relevance))
     for member in range(len(levels)):
-        own_best, got, best = _highest(relevance[member], len(listed)), 0.0, 0.0
+        own_best, got, best = highest(relevance[member], len(listed)), 0.0, 0.0
         for place in range(len(listed)):
             got += _discount(place) * enjoyed[member, listed[place]]
             best += _discount(place) * own_best[place]
         levels[member] = got / best if best else np.nan
     return levels
-
-
-@inner
-def _highest(values: Floats, count: int) -> Floats:
-    """From the highest down. Numbers from 0 up are in the same order as their bits."""
-    bits, best = np.empty(len(values), np.int64), np.empty(count)
-    for at, one in enumerate(values.view(np.int64)):
-        bits[at] = -one
-    for place, at in enumerate(lowest(bits, count)):
-        best[place] = values[at]
-    return best

@@ -7,7 +7,7 @@ v runs over the member's neighbors who rated both, and e(v,i) is their rating le
 the span. t runs over traits: the item's bias, its fame, its era and its tags. That is a product
 F·Fᵀ of features, so it stays unwritten: `project` applies Fᵀ, and `spread` applies F.
 
-Of N neighbors, v has the features v (they rated the item) and N + v (their verdict). The traits follow.
+Of N neighbors, v has the features v (they rated the item) and N + v (their verdict). Traits follow.
 """
 
 from typing import NamedTuple
@@ -245,16 +245,17 @@ def likenesses(others: Others, own: Own, weights: Floats) -> Floats:
     """Other items × own items: the likeness itself, for the few items that are explained."""
     (item, neighbor, verdict), reach, (described, trait, amount) = others
     neighbors, first = own.verdicts.shape[1], 2 * own.verdicts.shape[1]
-    adds, table = np.zeros((len(reach), first)), np.empty((len(reach), len(own.reach)))
+    table, theirs = np.zeros((len(reach), len(own.reach))), np.empty(len(own.reach))
     for at in range(len(item)):
-        adds[item[at], neighbor[at]] = weights[0]
-        adds[item[at], neighbors + neighbor[at]] = weights[neighbors] * verdict[at]
-    for row in range(len(reach)):
-        theirs = adds[row]
-        for mine in range(len(own.reach)):
-            table[row, mine] = (
-                _by_neighbors(own.verdicts, mine, theirs) * reach[row] * own.reach[mine]
-            )
+        if not at or neighbor[at] != neighbor[at - 1]:
+            for mine in range(len(theirs)):
+                theirs[mine] = own.verdicts[mine, neighbor[at]]
+        row, by_rater, by_verdict = item[at], weights[0], weights[neighbors] * verdict[at]
+        for mine in range(len(theirs)):
+            part = by_rater + by_verdict * theirs[mine]
+            table[row, mine] += 0.0 if np.isnan(part) else part
+    for row, mine in np.ndindex(table.shape):
+        table[row, mine] *= reach[row] * own.reach[mine]
     by_trait = np.zeros(len(weights) - first)
     for at in range(len(described)):  # an item's traits follow each other
         if trait[at] < len(by_trait):

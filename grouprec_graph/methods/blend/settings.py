@@ -1,10 +1,7 @@
 """Every constant of `blend`. A question's `tuning` replaces some, as in `{"penalty": 30}`."""
 
-from collections.abc import Sequence
 from functools import lru_cache
-from typing import NamedTuple, cast
-
-import numpy as np
+from typing import NamedTuple
 
 from grouprec_graph.core.errors import InputError, not_found
 from grouprec_graph.core.options import Options
@@ -110,10 +107,3 @@ def _tuned(changes: tuple[tuple[str, float], ...]) -> Settings:
     for name in dict(changes).keys() - Settings._fields:
         raise InputError(str(not_found("setting", name, Settings._fields)))
     return Settings(**{name: type(getattr(DEFAULTS, name))(value) for name, value in changes})
-
-
-@lru_cache(64)
-def packed(settings: Settings) -> Sequence[Settings]:
-    """An array of one record, which a compiled loop takes twenty times as fast as the tuple."""
-    fields = [(name, type(value)) for name, value in settings._asdict().items()]
-    return cast(Sequence[Settings], np.array([tuple(settings)], np.dtype((np.record, fields))))

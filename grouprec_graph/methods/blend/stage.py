@@ -1,17 +1,20 @@
 """What all of `blend`'s stages start from."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from functools import lru_cache
+from typing import NamedTuple, cast
+
+import numpy as np
 
 from grouprec_graph.core.arrays import Floats, Ints
 from grouprec_graph.core.graph import Graph, Rows
 from grouprec_graph.methods.blend.ballot import Norms
-from grouprec_graph.methods.blend.settings import Settings, packed, settings_of
+from grouprec_graph.methods.blend.settings import Settings, settings_of
 from grouprec_graph.methods.context import Context
 
 
 class Near(NamedTuple):
-    """A `Neighborhood`, its dataset's norms and the `packed` settings, as compiled loops take them."""
+    """A `Neighborhood`, its dataset's norms and the settings, for the compiled loops."""
 
     own: Rows
     own_mean: Floats
@@ -19,7 +22,7 @@ class Near(NamedTuple):
     mean: Floats
     bounds: Ints
     norms: Norms
-    settings: Sequence[Settings]
+    settings: Sequence[Settings]  # just one; see `_packed`
 
 
 def near_of(context: Context) -> Near:
@@ -29,7 +32,7 @@ def near_of(context: Context) -> Near:
 
 
 def _rules(graph: Graph, settings: Settings) -> tuple[Norms, Sequence[Settings]]:
-    return Norms.of(graph.summary), packed(settings)
+    return Norms.of(graph.summary), _packed(settings)
 
 
 def remembered[T](figure: Callable[[Graph, Settings], T], context: Context) -> T:
@@ -40,3 +43,10 @@ def remembered[T](figure: Callable[[Graph, Settings], T], context: Context) -> T
         memo[key] = figure(context.graph, settings_of(options))
     found: T = memo[key]
     return found
+
+
+@lru_cache(64)
+def _packed(settings: Settings) -> Sequence[Settings]:
+    """An array of one record, which a compiled loop takes twenty times as fast as the tuple."""
+    fields = [(name, type(value)) for name, value in settings._asdict().items()]
+    return cast(Sequence[Settings], np.array([tuple(settings)], np.dtype((np.record, fields))))

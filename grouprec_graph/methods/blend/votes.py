@@ -7,6 +7,7 @@ import numpy as np
 from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints
 from grouprec_graph.core.compiling import compiled, inner
 from grouprec_graph.core.graph import APPROVAL, Facts, Items
+from grouprec_graph.core.sorting import highest
 from grouprec_graph.methods.blend.ballot import bars, vote
 from grouprec_graph.methods.blend.kinds import devotion_of, largest
 from grouprec_graph.methods.blend.settings import Settings, settings_of
@@ -166,19 +167,12 @@ def votes_for(
 @inner
 def _mark_best(keys: Ints, values: Floats, allowed: Flags, count: int, marks: Flags) -> None:
     """Mark the allowed keys with the `count` highest values, and any that tie with the last."""
-    heap = np.zeros(min(count, len(keys)) + 1)  # the highest so far, with their lowest at 1
-    size = len(heap) - 1
+    open_to = np.empty(len(keys))
     for at in range(len(keys)):
-        if values[at] > heap[1] and allowed[keys[at]]:
-            place, child = 1, 2
-            while child <= size:
-                child += child < size and heap[child + 1] < heap[child]
-                if heap[child] >= values[at]:
-                    break
-                heap[place], place, child = heap[child], child, 2 * child
-            heap[place] = values[at]
+        open_to[at] = values[at] * allowed[keys[at]]
+    least = highest(open_to, min(count, len(keys) + 1))[-1] * (1 - TOLERANCE)
     for at in range(len(keys)):
-        if values[at] >= heap[1] * (1 - TOLERANCE) and allowed[keys[at]]:
+        if values[at] >= least and allowed[keys[at]]:
             marks[keys[at]] = True
 
 

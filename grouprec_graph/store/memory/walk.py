@@ -60,9 +60,14 @@ def around(
                     count += 1
         bounds[2 * at + 2] = count
     start, stop, mean = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count)
+    _, _, item, value = edges.profiles
     for link, other in enumerate(linked[:count]):
         start[link], stop[link] = edges.profiles.start[other], edges.profiles.stop[other]
         mean[link] = edges.mean[other]
+        # Reading both ends here fetches many rows at once. Later loops would wait for each in turn.
+        end = stop[link] - 1
+        if end >= start[link]:
+            mean[link] += 0 * (value[start[link]] + item[start[link]] + value[end] + item[end])
     return (
         (own.start, own.stop, own.item, own.value), minutes, keys,
         linked[:count], start, stop, means(own), mean,

@@ -162,7 +162,10 @@ class Neo4jGraph:
 
     def latest(self, count: int) -> tuple[Rows, NDArray[np.int32]]:
         [[ids, packed, times]] = self.run("latest_raters", count=count, heavy=HEAVY)
-        people, minutes = self._people(ids, packed), np.frombuffer(b"".join(times), profiles.MINUTE)
+        people, minutes = (
+            self._people(ids, packed),
+            np.frombuffer(bytearray().join(times), profiles.MINUTE),
+        )
         if len(minutes) != len(people.item):
             raise StaleError
         return people.rows, minutes

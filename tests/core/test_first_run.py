@@ -8,19 +8,29 @@ import sys
 from pathlib import Path
 
 import pytest
-from filelock import FileLock
 
 import grouprec_graph
 from grouprec_graph import Recommender
 from tests.methods.blend.worlds import world
-from tests.runtime.local_db.support import wait_until
 from tests.store.checks import assert_same
 
 QUESTIONS = """
-from tests.cli.test_first_run import answers
+from tests.core.test_first_run import answers
 import json, warnings
 warnings.simplefilter("error")
 print(json.dumps(answers()))
+"""
+LIBRARY = """
+import json, sys
+from grouprec_graph import Recommender
+from grouprec_graph.core import first_run
+
+club = Recommender.from_files(sys.argv[1])
+found = [club.recommend(["ana", "ben"]).to_dict(), first_run.under_way()]
+if sys.argv[2] == "stay":
+    first_run.PLAIN_VALUES = 0
+    found += [club.recommend(["ana", "ben"]).to_dict(), first_run.under_way()]
+print(json.dumps(found))
 """
 OPTIONS = (
     {},
@@ -51,31 +61,23 @@ def test_plain_python_gives_the_same_answers():
 
 
 @pytest.mark.slow
-def test_the_first_command_leaves_the_compiling_to_another_process(tmp_path):
+@pytest.mark.parametrize("compiler", ["works", "dies"])
+def test_the_first_answers_leave_the_compiling_to_another_process(tmp_path, compiler):
     source, ignored = Path(grouprec_graph.__file__).parent, shutil.ignore_patterns("__pycache__")
-    club = shutil.copytree(source, tmp_path / source.name, ignore=ignored) / "film_club"
+    copy = shutil.copytree(source, tmp_path / source.name, ignore=ignored)
+    if compiler == "dies":
+        (copy / "api/warm.py").write_text("import time; time.sleep(20); raise MemoryError")
     variables = {name: value for name, value in os.environ.items() if "NUMBA" not in name}
-    script = (
-        "import atexit, os, sys; from grouprec_graph.cli import main; "
-        "atexit.register(lambda: print(os.getenv('NUMBA_DISABLE_JIT'), file=sys.stderr)); main()"
-    )
-    line = ["recommend", "ana", "ben", "--ratings", club / "ratings.csv", "--format", "json"]
+    ratings = copy / "film_club/ratings.csv"
+    wanted = Recommender.from_files(ratings).recommend(["ana", "ben"]).to_dict()
 
-    def ask():
-        done = subprocess.run(
-            [sys.executable, "-P", "-c", script, *line],
-            env=variables | {"PYTHONPATH": str(tmp_path)},
-            capture_output=True,
-            check=True,
+    def ask(then):
+        line = [sys.executable, "-P", "-c", LIBRARY, ratings, then]
+        return json.loads(
+            subprocess.check_output(line, env=variables | {"PYTHONPATH": str(tmp_path)})
         )
-        return json.loads(done.stdout), done.stderr.split()[-1]
 
-    first, interpreted = ask()
-    wait_until(lambda: any(club.parent.rglob("*.nbi")))
-    with FileLock(club.parent / "api/__pycache__/warm.lock"):
-        pass  # it has ended
-    (club.parent / "methods/blend/evidence.py").touch()  # as a reinstall or a checkout does
-    second, then = ask()
-    assert (interpreted, then) == (b"1", b"None")
-    wanted = Recommender.from_files(club / "ratings.csv").recommend(["ana", "ben"]).to_dict()
-    assert_same([first, second], [wanted, wanted])
+    assert_same(ask("stay"), [wanted, True, wanted, False])
+    assert any(copy.rglob("compiled-*")) == (compiler == "works")
+    if compiler == "works":
+        assert_same(ask("leave"), [wanted, False])
