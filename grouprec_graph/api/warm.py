@@ -23,7 +23,7 @@ def warm(recommender: Recommender) -> None:
 
 def _club() -> Recommender:
     """With made-up times, which bring the trend's loops into play."""
-    club = read_files(*(CLUB / f"{name}.csv" for name in ("ratings", "trust", "items")))
+    club = read_files(CLUB / "ratings.csv", CLUB / "trust.csv", CLUB / "items.csv")
     timed = replace(club.ratings, time=np.arange(len(club.ratings)))
     return Recommender.from_tables(replace(club, ratings=timed))
 

@@ -9,6 +9,7 @@ import io
 import os
 import sys
 
+from grouprec_graph.cli.start_up import Sparing
 from grouprec_graph.cli.terminal import note
 from grouprec_graph.core.errors import GroupRecError
 
@@ -16,6 +17,7 @@ from grouprec_graph.core.errors import GroupRecError
 def main() -> None:
     gc.set_threshold(100_000)  # imports make many objects, and no garbage
     atexit.register(gc.freeze)  # nor is any worth finding at the end
+    sys.meta_path.insert(0, Sparing)
     from grouprec_graph.cli.app import app
 
     if isinstance(sys.stdout, io.TextIOWrapper):  # a file gets UTF-8, whatever the locale

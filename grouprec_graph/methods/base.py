@@ -1,4 +1,4 @@
-"""What a method provides. Only `rating` is required; docs/architecture.md shows a whole one."""
+"""What a method provides. Only `rating` is required; docs/first-change.md shows a whole one."""
 
 from functools import cached_property
 from typing import NamedTuple

@@ -34,12 +34,9 @@ class Appeal(NamedTuple):
 
 def appeal(context: Context, items: Items, slot: Ints) -> Appeal:
     known = context.once(near_of), context.neighborhood.rated, context.once(taste_of)
-    counted, trend = (
-        (context.once(devotion_of), context.once(count_votes)),
-        remembered(trend_of, context),
-    )
-    rules = trend.heat, trend.pace, float(context.options.novelty)
-    return Appeal(*_appeal(*known, *counted, items.key, items.facts, slot, *rules))
+    counted = context.once(devotion_of), context.once(count_votes), items.key, items.facts, slot
+    trend, novelty = remembered(trend_of, context), float(context.options.novelty)
+    return Appeal(*_appeal(*known, *counted, trend.heat, trend.pace, novelty))
 
 
 @compiled

@@ -35,15 +35,14 @@ def lines(context: Context, items: Items, columns: Ints) -> Lines:
     asked = keys, items.facts.of(columns)
     found = evidence.Evidence(*evidence.gather(*known, *asked))
     result, lately, names = Lines([], []), _lately(context, keys, found.about), near.names
-    for at, (about, cited) in enumerate(
-        zip(found.about.tolist(), found.cited.tolist(), strict=True)
-    ):
-        reason, kind = _qualities(about, lately[at]), about[evidence.KIND]
+    fits = map(tuple, found.cited[:, :, evidence.FIT].tolist())
+    rows = zip(found.about.tolist(), found.cited.tolist(), fits, lately, strict=True)
+    for at, (about, cited, fit, recent) in enumerate(rows):
+        reason, kind = _qualities(about, recent), about[evidence.KIND]
         if kind >= 0:
             reason = f"{kinds.name(kind, items, columns[at])}, {reason}"
-        fits = tuple([own[evidence.FIT] for own in cited])
-        fit = _fit(fits, about[evidence.BEST_FOR]).format(*members)
-        result.reasons.append(f"{reason[0].upper()}{reason[1:]}{fit}.")
+        whom = _fit(fit, about[evidence.BEST_FOR]).format(*members)
+        result.reasons.append(f"{reason[0].upper()}{reason[1:]}{whom}.")
         result.personal.append({one: _own_line(names, cited[u]) for u, one in enumerate(members)})
     return result
 

@@ -106,42 +106,46 @@ def _tally(
     tally, (start, stop, item, value) = np.zeros((6, norms.keys)), crowd
     oldest, today = max(now - settings.horizon * turnover, NO_MINUTE + 1), int(now) // DAY
     unit, in_day = max(settings.fresh, DAY / turnover), np.zeros(today - int(oldest) // DAY + 2)
+    longest, half = 0, settings.half_vote**settings.trend_strictness
     for person in range(len(mean)):
-        count, read = 0, np.empty(stop[person] - start[person], np.int64)
+        longest = max(longest, stop[person] - start[person])
+    read, ago, fresh = (
+        np.empty(longest, np.int64),
+        np.empty(longest, np.int64),
+        np.empty((longest, 3)),
+    )
+    for person in range(len(mean)):
+        count, by_now, by_then, by_since = 0, 1.0, 1.0, 1.0  # what their votes are divided by
         for entry in range(start[person], stop[person]):
             if minutes[entry] >= oldest:
                 tally[5, item[entry]] += minutes[entry] > now - turnover
-                if minutes[entry] // DAY <= today:
-                    in_day[today - minutes[entry] // DAY] += 1
-                    read[count], count = entry, count + 1
-        fresh, spent = np.empty((count, 3)), np.ones(3)
+                read[count], ago[count] = entry, today - minutes[entry] // DAY
+                count += ago[count] >= 0
         for at in range(count):
+            in_day[ago[at]] += 1
             age = (now - minutes[read[at]]) / turnover  # below 0: after the crowd fell silent
-            fresh[at, 0], fresh[at, 1] = (
-                _faded(age, unit, settings),
-                _faded(age - 1, unit, settings),
-            )
-            fresh[at, 2] = 0 <= age < 1
-            for side in range(3):
-                spent[side] += fresh[at, side] / settings.burst
+            fresh[at, 0] = _faded(age, unit, settings.decay)
+            fresh[at, 1], fresh[at, 2] = _faded(age - 1, unit, settings.decay), 0 <= age < 1
+            by_now += fresh[at, 0] / settings.burst
+            by_then += fresh[at, 1] / settings.burst
+            by_since += fresh[at, 2] / settings.burst
         floor, bar = bars(mean[person], norms)
-        half = settings.half_vote**settings.trend_strictness
-        for at, entry in enumerate(read[:count]):
-            if in_day[today - minutes[entry] // DAY] < settings.sitting:
-                given, key = vote(value[entry], floor, bar, half), item[entry]
-                weight = given * fresh[at, 0] / spent[0]
+        for at in range(count):
+            if in_day[ago[at]] < settings.sitting:
+                given, key = vote(value[read[at]], floor, bar, half), item[read[at]]
+                weight = given * fresh[at, 0] / by_now
                 tally[0, key], tally[1, key] = tally[0, key] + weight, max(tally[1, key], weight)
                 tally[2, key] += weight > 0
-                tally[3, key] += given * fresh[at, 1] / spent[1]
-                tally[4, key] += given * fresh[at, 2] / spent[2]
-        for entry in read[:count]:
-            in_day[today - minutes[entry] // DAY] = 0
+                tally[3, key] += given * fresh[at, 1] / by_then
+                tally[4, key] += given * fresh[at, 2] / by_since
+        for at in range(count):
+            in_day[ago[at]] = 0
     return tally
 
 
 @inner
-def _faded(age: float, unit: float, settings: Settings) -> float:
-    return float((1 + age / unit) ** -settings.decay) if age >= 0 else 0.0
+def _faded(age: float, unit: float, decay: float) -> float:
+    return float((1 + age / unit) ** -decay) if age >= 0 else 0.0
 
 
 def _mixture(by_trend: Floats, by_fame: Floats, weight: Floats) -> float:

@@ -168,12 +168,14 @@ class MemoryGraph:
     def neighborhood(self, members: Sequence[str], neighbors: int) -> Neighborhood:
         rows, catalog, edges = self._rows(members, self._guest_rows), self._catalog, self._edges
         found = around(edges, rows, self._guests, neighbors, WALK, CONTACTS)
-        own, minutes, keys, linked, start, stop = found[:6]
-        named = (members, np.arange(len(rows))) if self._guest_rows else (self._users, rows)
-        others = People(self._users, linked, start, stop, *edges.profiles[2:])
+        own, minutes, keys, mean, linked, links = found
+        people = People(self._users, rows, *own)
+        if self._guest_rows:
+            people = People(members, np.arange(len(rows)), *own)
+        others = People(self._users, *linked, *edges.profiles[2:])
         marks = {member: self.marks[member] for member in members if member in self.marks}
         rated = minutes, catalog.facts(keys), catalog.name, marks
-        return Neighborhood(People(*named, *own), *rated, found[6], others, *found[7:])
+        return Neighborhood(people, *rated, mean, others, *links)
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING

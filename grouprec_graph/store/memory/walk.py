@@ -16,7 +16,9 @@ _SIZES = np.arange(HEAVY + 1.0)
 DIVISORS = np.sqrt(_SIZES * np.sqrt(_SIZES))  # n^¾, for each number of ratings n
 
 type Minutes = NDArray[np.int32]
-type Runs = tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.uint32], Floats]  # as in `Rows`
+type Places = NDArray[np.int64]
+type Runs = tuple[Places, Places, NDArray[np.uint32], Floats]  # as in `Rows`
+type Links = tuple[Floats, Ints, Floats, Floats, Floats]  # mean, bounds, trusts, trusted, ties
 
 
 class Edges(NamedTuple):
@@ -36,8 +38,9 @@ class Edges(NamedTuple):
 @compiled
 def around(
     edges: Edges, members: Ints, guests: Rows, neighbors: int, walk: int, contacts: int
-) -> tuple[Runs, Minutes, Ints, Ints, Ints, Ints, Floats, Floats, Ints, Floats, Floats, Floats]:
-    """The arrays of a `Neighborhood`. A member below 0 is that row of `guests`, from its end."""
+) -> tuple[Runs, Minutes, Ints, Floats, tuple[Ints, Places, Places], Links]:
+    """For a `Neighborhood`: the members' ratings with their minutes, keys and means; the linked
+    people's rows and runs; and the rest. A member below 0 is that row of `guests`, from its end."""
     own, minutes, keys = _own(edges, members, guests)
     first, last, who, given, got = edges.contacts
     room, inside = len(members) * min(neighbors, len(first)), np.zeros(len(first), np.bool_)
@@ -59,20 +62,24 @@ def around(
                     trust[0, count], trust[1, count] = given[entry], got[entry]
                     count += 1
         bounds[2 * at + 2] = count
-    start, stop, mean = np.empty(count, np.int64), np.empty(count, np.int64), np.empty(count)
-    _, _, item, value = edges.profiles
-    for link, other in enumerate(linked[:count]):
-        start[link], stop[link] = edges.profiles.start[other], edges.profiles.stop[other]
-        mean[link] = edges.mean[other]
-        # Reading both ends here fetches many rows at once. Later loops would wait for each in turn.
-        end = stop[link] - 1
-        if end >= start[link]:
-            mean[link] += 0 * (value[start[link]] + item[start[link]] + value[end] + item[end])
-    return (
-        (own.start, own.stop, own.item, own.value), minutes, keys,
-        linked[:count], start, stop, means(own), mean,
-        bounds, trust[0][:count], trust[1][:count], trust[2][:count],
-    )  # fmt: skip
+    start, stop, mean = _runs(edges, linked[:count])
+    links = mean, bounds, trust[0][:count], trust[1][:count], trust[2][:count]
+    ratings = own.start, own.stop, own.item, own.value
+    return ratings, minutes, keys, means(own), (linked[:count], start, stop), links
+
+
+@inner
+def _runs(edges: Edges, people: Ints) -> tuple[Places, Places, Floats]:
+    """Where these people's ratings start and stop, and their means."""
+    (first, last, item, value), size = edges.profiles, len(people)
+    start, stop, mean = np.empty(size, np.int64), np.empty(size, np.int64), np.empty(size)
+    for at, person in enumerate(people):
+        start[at], stop[at], mean[at] = first[person], last[person], edges.mean[person]
+        # Reading both ends here fetches many runs at once. Later loops would wait for each in turn.
+        if stop[at] > start[at]:
+            ends = value[start[at]] + item[start[at]] + value[stop[at] - 1] + item[stop[at] - 1]
+            mean[at] += 0 * ends
+    return start, stop, mean
 
 
 @inner
