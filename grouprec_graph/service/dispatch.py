@@ -10,8 +10,9 @@ import asyncio
 import math
 import time
 from collections.abc import Awaitable, Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
+from itertools import islice
 
 from grouprec_graph.api.recommender import Recommender
 from grouprec_graph.core.errors import UnavailableError
@@ -40,6 +41,7 @@ class Dispatcher:
     def __init__(self, recommender: Recommender) -> None:
         self._recommender = recommender
         self._copy = ThreadPoolExecutor(1, "copy")
+        self._second = ThreadPoolExecutor(1, "copy's second")
         self._pings = ThreadPoolExecutor(4, "ping")
         self._lookups = _Pool(2, 256, "checks of tokens")
         self._reads = _Pool(4, 128, "reads from Neo4j")
@@ -98,13 +100,21 @@ class Dispatcher:
             await asyncio.sleep(0)  # and runs their requests up to `read_copy`
 
     def _round(self, calls: list[Call[bytes]]) -> list[bytes | Exception]:
-        current = self._recommender.caught_up()
-        outcomes: list[bytes | Exception] = []
-        for call in calls:
-            try:
-                outcomes.append(call(current))
-            except Exception as error:
-                outcomes.append(error)
+        """Two threads take calls in turn, since the compiled loops run without the GIL."""
+        current, waiting = self._recommender.caught_up(), enumerate(calls)
+        outcomes: list[bytes | Exception] = [b""] * len(calls)
+
+        def work(most: int | None = None) -> None:
+            for at, call in islice(waiting, most):
+                try:
+                    outcomes[at] = call(current)
+                except Exception as error:
+                    outcomes[at] = error
+
+        work(1)  # alone, since after a write it works out the figures that the others share
+        others = [self._second.submit(work)] if len(calls) > 2 else []
+        work()
+        wait(others)
         return outcomes
 
     async def read_neo4j[T](self, call: Call[T]) -> T:

@@ -3,7 +3,7 @@
 import json
 import logging
 import os
-import secrets
+import random
 import time
 from collections.abc import Collection
 from datetime import UTC, datetime
@@ -63,7 +63,7 @@ class Monitor:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        start, name, status = time.perf_counter(), secrets.token_hex(8), 500
+        start, name, status = time.perf_counter(), random.randbytes(8).hex(), 500
         noted = scope["grouprec"] = {}  # the layers below add the `role` and any `error`
 
         async def send_with_id(message: Message) -> None:

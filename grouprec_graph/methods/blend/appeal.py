@@ -36,7 +36,8 @@ def appeal(context: Context, items: Items, slot: Ints) -> Appeal:
     known = context.once(near_of), context.neighborhood.rated, context.once(taste_of)
     counted = context.once(devotion_of), context.once(count_votes), items.key, items.facts, slot
     trend, novelty = remembered(trend_of, context), float(context.options.novelty)
-    return Appeal(*_appeal(*known, *counted, trend.heat, trend.pace, novelty))
+    given = *known, *counted, trend.heat, trend.pace, novelty
+    return Appeal(*_appeal(*given))
 
 
 @compiled

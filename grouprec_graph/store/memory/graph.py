@@ -174,8 +174,8 @@ class MemoryGraph:
             people = People(members, np.arange(len(rows)), *own)
         others = People(self._users, *linked, *edges.profiles[2:])
         marks = {member: self.marks[member] for member in members if member in self.marks}
-        rated = minutes, catalog.facts(keys), catalog.name, marks
-        return Neighborhood(people, *rated, mean, others, *links)
+        rated = minutes, catalog.facts(keys), catalog.name, marks, mean
+        return Neighborhood(*(people, *rated, others, *links))
 
     def items(
         self, keys: Ints, popular: int = 0, skip: Ints = NO_KEYS, criteria: Criteria = ANYTHING
