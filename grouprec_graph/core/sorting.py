@@ -5,6 +5,8 @@ import numpy as np
 from grouprec_graph.core.arrays import PLACES, Floats, Ints
 from grouprec_graph.core.compiling import compiled, inner
 
+FEW_KEYS = 32  # up to so many, a radix sort spends most of its time on unused digits
+
 
 @inner
 def _range(keys: Ints) -> tuple[int, int]:
@@ -16,12 +18,25 @@ def _range(keys: Ints) -> tuple[int, int]:
 
 
 @inner
+def _by_insertion(keys: Ints) -> Ints:
+    order = np.empty(len(keys), np.int64)
+    for at in range(len(keys)):
+        place = at
+        while place and keys[order[place - 1]] > keys[at]:
+            order[place], place = order[place - 1], place - 1
+        order[place] = at
+    return order
+
+
+@inner
 def ordered(keys: Ints) -> Ints:
     """Positions from the lowest key up, by radix sort. Ties keep their order.
 
     >>> ordered(np.array([700, -2, 700, 3]))
     array([1, 3, 0, 2])
     """
+    if len(keys) <= FEW_KEYS:
+        return _by_insertion(keys)
     (low, width), order, spare = _range(keys), np.arange(len(keys)), np.empty(len(keys), np.int64)
     place = np.empty(256, np.uint32)  # for each digit, where its next key goes
     for shift in range(0, 64, 8):

@@ -102,7 +102,8 @@ class Question:
 
     def _listed(self, scored: Method, columns: Ints, rank: int) -> Iterable[ListedItem]:
         items, ranks = scored.items, range(rank, rank + len(columns))
-        described = map(list, items.tags[columns].tolist()), years(items.year[columns])
+        rows = items.facts.at[columns]
+        described = map(list, items.tag_names[rows].tolist()), years(items.facts.year[rows])
         lines = scored.lines(columns) if self.request.reasons else (repeat(""), iter(dict, None))
         shown = ranks, numbers(scored.score[columns]), *lines, *described
         return map(ListedItem, *self._facts(scored, columns), *shown, strict=False)
@@ -123,8 +124,8 @@ class Question:
     def _facts(self, scored: Method, columns: Ints) -> list[Iterable[Any]]:
         """For each field of a `PredictedItem`, its values in these columns."""
         items, opinion = scored.items, scored.opinion
-        ratings = numbers(scored.rating[columns])
-        known = items.id[columns].tolist(), items.title[columns].tolist(), ratings
+        rows, ratings = items.facts.at[columns], numbers(scored.rating[columns])
+        known = items.ids[rows].tolist(), items.titles[rows].tolist(), ratings
         if opinion is None:
             return [*known, repeat(None), repeat(None), [{} for _ in ratings]]
         spread = opinion.disagreement[columns].tolist(), opinion.balance[columns].tolist()

@@ -16,18 +16,21 @@ from grouprec_graph.methods.blend.kinds import matches
 from grouprec_graph.methods.blend.likeness import Sparse, add_rows, dot, likenesses
 from grouprec_graph.methods.blend.stage import Near
 from grouprec_graph.methods.blend.taste import Asked, Taste, bias_and_fame, features, view
+from grouprec_graph.methods.blend.trend import Trend
 from grouprec_graph.methods.shared.reasons import FEW
 
 # Shares of the scale: a prediction above the usual that is worth a word, and an item's bias.
 NOTABLE, STRONG, ACCLAIMED = 0.04, 0.15, 0.08
 LEAST_LIKENESS, LEAST_DEVOTION = 0.01, 0.02  # below these, an own item or a kind is not named
+HEATED, HOT = 2.0, 5.0  # times its usual share of the ratings, in the recent votes
 OBSCURE = 4.0  # times fewer raters than the members' items have
 
-# The columns of `Evidence.about`: five counts, the kind to which a member is most devoted, the
-# member for whom the item is clearly best, how it is rated (−1 to 1), and whether it is obscure.
+# The columns of `about`: five counts, the kind to which a member is most devoted, the
+# member for whom the item is clearly best, how it is rated (−1 to 1), whether it is obscure, and
+# how much it is catching on (0 to 2).
 STRANGERS, TRUSTED_RATERS, TRUSTED_FANS, ALIKE_RATERS, ALIKE_FANS = range(5)
-KIND, BEST_FOR, ACCLAIM, IS_OBSCURE = range(5, 9)
-# What it is to a member, and the last axis of `Evidence.cited`: that, then the rows of the two own
+KIND, BEST_FOR, ACCLAIM, IS_OBSCURE, LATELY = range(5, 10)
+# What it is to a member, and the last axis of `cited`: that, then the rows of the two own
 # items most like it that raised the prediction, and of one that lowered it.
 UNKNOWN, STRETCH, NEUTRAL, RIGHT, JUST_RIGHT = range(-2, 3)
 FIT, RAISED, LOWERED = 0, 1, 3
@@ -39,13 +42,6 @@ class Links(NamedTuple):
     weight: Floats
 
 
-class Evidence(NamedTuple):
-    """Each has a row for each item. −1 is no kind, member or row."""
-
-    about: Ints
-    cited: Ints  # for each member
-
-
 @compiled
 def gather(
     near: Near,
@@ -53,11 +49,12 @@ def gather(
     links: Links,
     taste: Taste,
     devotion: Floats,
+    trend: Trend,
     keys: Ints,
     facts: Facts,
 ) -> tuple[Ints, Ints]:
-    """The fields of `Evidence`, for the items with these keys and facts."""
-    about, members, span = np.zeros((len(keys), 9), np.int64), len(near.own_mean), near.norms.span
+    """`about` each of these items, and what is `cited` for each item and member. −1 is none."""
+    about, members, span = np.zeros((len(keys), 10), np.int64), len(near.own_mean), near.norms.span
     asked = _without_trusted(near, links, keys, facts, about)
     cited = np.full((len(about), members, 4), -1)
     lift, devoted = np.empty((len(about), members)), np.full(len(about), LEAST_DEVOTION)
@@ -85,7 +82,17 @@ def gather(
         about[column, ACCLAIM] = int(bias >= 0) + int(bias >= ACCLAIMED * span) - 1
         about[column, IS_OBSCURE] = about[column, STRANGERS] * OBSCURE < np.exp(fame)
         about[column, BEST_FOR] = _clear_best(lift[column])
+        about[column, LATELY] = _lately(trend, keys[column], about[column, TRUSTED_RATERS])
     return about, cited
+
+
+@inner
+def _lately(trend: Trend, key: int, trusted: int) -> int:
+    """Above 0 only where time at least doubles the item's votes, and through enough strangers."""
+    if not trend.pace or trend.raters[key] - trusted < FEW:
+        return 0
+    heat = trend.heat[key]
+    return 0 if heat < max(HEATED, (1 - trend.pace) / trend.pace) else 1 + int(heat >= HOT)
 
 
 @inner

@@ -112,4 +112,4 @@ def name(kind: int, items: Items, column: int) -> str:
     if kind < FIRST_TAG:
         return f"from the {facts.year[row] // 10 * 10:.0f}s"
     numbers = facts.tag[facts.start[row] : facts.stop[row]].tolist()
-    return str(items.tags[column][numbers.index(kind - FIRST_TAG)])
+    return str(items.tag_names[row][numbers.index(kind - FIRST_TAG)])

@@ -17,28 +17,23 @@ from grouprec_graph.methods.blend.votes import count_votes
 from grouprec_graph.methods.context import Context
 from grouprec_graph.methods.shared.reasons import FEW, Lines
 
-HEATED, HOT = 2.0, 5.0  # times its usual share of the ratings, in the recent votes
+LATELY = "", "popular lately", "catching on"
 HIT = 0.8  # of the like-minded raters
 NAMES = 3
 
 
 def lines(context: Context, items: Items, columns: Ints) -> Lines:
-    near, members, keys = context.neighborhood, context.members, items.key[columns]
+    near, members = context.neighborhood, context.members
     links = evidence.Links(near.others.key, near.trusts, context.once(count_votes).weight)
-    known = (
-        context.once(near_of),
-        near.rated,
-        links,
-        context.once(taste_of),
-        context.once(kinds.devotion_of),
-    )
-    asked = keys, items.facts.of(columns)
-    found = evidence.Evidence(*evidence.gather(*known, *asked))
-    result, lately, names = Lines([], []), _lately(context, keys, found.about), near.names
-    fits = map(tuple, found.cited[:, :, evidence.FIT].tolist())
-    rows = zip(found.about.tolist(), found.cited.tolist(), fits, lately, strict=True)
-    for at, (about, cited, fit, recent) in enumerate(rows):
-        reason, kind = _qualities(about, recent), about[evidence.KIND]
+    known = context.once(near_of), near.rated, links, context.once(taste_of)
+    ahead = context.once(kinds.devotion_of), remembered(trend_of, context)
+    abouts, cites = evidence.gather(*(*known, *ahead, items.key[columns], items.facts.of(columns)))
+    result, names = Lines([], []), near.names
+    fits = map(tuple, cites[:, :, evidence.FIT].tolist())
+    for at, (about, cited, fit) in enumerate(
+        zip(abouts.tolist(), cites.tolist(), fits, strict=True)
+    ):
+        reason, kind = _qualities(about), about[evidence.KIND]
         if kind >= 0:
             reason = f"{kinds.name(kind, items, columns[at])}, {reason}"
         whom = _fit(fit, about[evidence.BEST_FOR]).format(*members)
@@ -47,27 +42,14 @@ def lines(context: Context, items: Items, columns: Ints) -> Lines:
     return result
 
 
-def _lately(context: Context, keys: Ints, about: Ints) -> list[str]:
-    """Words for those whose votes time at least doubles, and through enough strangers."""
-    pace, _, _, heat, raters = remembered(trend_of, context)
-    if not pace:
-        return [""] * len(about)
-    enough = raters[keys] - about[:, evidence.TRUSTED_RATERS] >= FEW
-    least = max(HEATED, (1 - pace) / pace)
-    return [
-        "" if one < least else "catching on" if one >= HOT else "popular lately"
-        for one in (heat[keys] * enough).tolist()
-    ]
-
-
-def _qualities(about: list[int], lately: str) -> str:
+def _qualities(about: list[int]) -> str:
     """One or two things that are true of the item, the most telling first."""
-    strangers, _, trusted_fans, alike_raters, alike_fans, _, _, acclaim, obscure = about
+    strangers, _, trusted_fans, alike_raters, alike_fans, _, _, acclaim, obscure, lately = about
     found = ["liked by people you trust"] if trusted_fans >= FEW else []
     if strangers < FEW:
         return found[0] if found else "little is known about it yet"
     if lately or obscure:
-        found.append(lately or "little known")
+        found.append(LATELY[lately] or "little known")
     if alike_fans >= max(FEW, HIT * alike_raters):
         found.append("a hit with people who share your tastes")
     elif acclaim > 0:

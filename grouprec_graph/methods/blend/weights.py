@@ -74,8 +74,9 @@ def weigh(near: Near, aims: Aims) -> Floats:
     """
     own, own_mean, (start, stop, item, value), mean, bounds, norms, _ = near
     settings, penalties = near.settings[0], aims.penalties
-    weight, left, lukewarm = np.zeros(len(start)), np.zeros(norms.keys), settings.lukewarm
+    weight, left, lukewarm = np.zeros(len(start)), np.empty(norms.keys), settings.lukewarm
     for member in range(len(own_mean)):
+        left[:] = 0
         recency = _recency(aims.minutes[own.start[member] : own.stop[member]], settings.recent)
         for at, entry in enumerate(range(own.start[member], own.stop[member])):
             x = 1.0 if own.value[entry] >= own_mean[member] - TOLERANCE else lukewarm
@@ -94,7 +95,6 @@ def weigh(near: Near, aims: Aims) -> Floats:
                     weight[row] += step
                     for entry in range(low, high):
                         left[item[entry]] -= step * (1.0 if value[entry] >= bar else lukewarm)
-        left[:] = 0
     ends = stop.copy()
     for link in range(len(weight)):
         ends[link] = stop[link] if weight[link] else start[link]
