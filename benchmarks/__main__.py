@@ -29,6 +29,7 @@ PARTS = SPEED | {
     "upkeep": "upkeep:loads",
     "sync": "upkeep:sync",
     "service": "service:main",
+    "app": "app:main",
     "soak": "soak:main",
     "reviews": "reviews:main",
     "quality": "quality:lists",

@@ -55,7 +55,7 @@ def generate(size: int) -> Path:
     return path
 
 
-def _generated(size: int) -> Path:
+def generated(size: int) -> Path:
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
         return pool.submit(generate, size).result()
 
@@ -71,7 +71,7 @@ def in_memory() -> None:
     starts = "First answer, s", "Peak MB", "`serve` starts, s", "Its MB"
     header("Ratings", *starts, "Top 10, ms", "With the heavy member", "`ngr`")
     for size in (2_000_000, 32_000_000):
-        file = _generated(size)
+        file = generated(size)
         first = process([COMMAND, "recommend", "1", "2", "3", "--ratings", file])
         served, data = _serving("--ratings", file), read_files(file)
         recommender, asked = Recommender.from_tables(data), groups(data, 101)
@@ -92,7 +92,7 @@ def on_neo4j() -> None:
     header("Ratings", "Load, s", "Peak MB", "`recommend`, s", "`serve` starts, s", "Its MB")
     database()
     for size in (2_000_000, 10_000_000):
-        file, where = _generated(size), ("--dataset", f"bench-{size}")
+        file, where = generated(size), ("--dataset", f"bench-{size}")
         loaded = process([COMMAND, "load", "files", "--ratings", file, *where])
         asked = median(process([COMMAND, "recommend", at, at + 9, *where])[0] for at in range(1, 6))
         row(f"{size:,}", *loaded, asked, *_serving(*where))

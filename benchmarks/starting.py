@@ -114,16 +114,25 @@ def matching() -> None:
         row("In the catalog" if has else "Not in it", f"{counts.total():,}", *shares)
 
 
-def importing(size: int = 90_000, count: int = 2_000) -> None:
-    """A Letterboxd export into Neo4j. MovieLens's catalog is padded with titles of its words."""
+def padded_titles(size: int) -> dict[str, str]:
+    """MovieLens's catalog, padded with titles of its words."""
     tables, chance = read_movielens(MOVIELENS), np.random.default_rng(0)
     words = [word for title in tables.titles.values() for word in names_in(title)[0].split()]
     drawn = chance.integers(len(words), size=(size - len(tables.items), 3)).tolist()
     years = chance.choice([year_in(one) or 2000 for one in tables.titles.values()], len(drawn))
-    titles = tables.titles | {
+    return tables.titles | {
         f"x{at:05}": f"{' '.join(words[word] for word in three)} ({year})"
         for at, (three, year) in enumerate(zip(drawn, years.tolist(), strict=True))
     }
+
+
+def importing(size: int = 90_000, count: int = 2_000) -> None:
+    """A Letterboxd export into Neo4j."""
+    tables, titles, chance = (
+        read_movielens(MOVIELENS),
+        padded_titles(size),
+        np.random.default_rng(0),
+    )
     database().load(replace(tables, items=sorted(titles), titles=titles), "bench-import")
     works = _tweeted()
     rows = [

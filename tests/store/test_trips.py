@@ -67,3 +67,18 @@ def test_a_callers_driver_needs_one_connection_only(neo4j_address, database, nam
     with neo4j.GraphDatabase.driver(at.uri, auth=(at.username, at.password), **pool) as driver:
         recommender = Database(driver=driver, database=at.database).open(name)
         assert_same([recommender.recommend(MEMBERS) for _ in range(3)], [wanted] * 3)
+
+
+def test_a_copy_keeps_its_figures_through_a_vote_but_not_through_a_rating(database, name):
+    database.load(generated().tables(), name)
+    copy = database.open(name, in_memory=True)
+    copy.create_group("voters", MEMBERS)
+    item = copy.recommend(group="voters").items[0].item
+
+    def remembers():
+        return copy._read(lambda graph: bool(graph.memo))
+
+    copy.vote("voters", MEMBERS[0], item)
+    assert remembers()
+    copy.rate(MEMBERS[0], item, copy.stats().scale[1])
+    assert not remembers()

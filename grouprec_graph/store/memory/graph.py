@@ -302,13 +302,15 @@ class MemoryGraph:
     def update(
         self,
         summary: Summary,
-        items: Iterable[Item],
+        items: Sequence[Item],
         people: People,
         minutes: Sequence[NDArray[np.int32]],
         trust: Sequence[tuple[dict[str, float], dict[str, float]]],
     ) -> None:
         """Take over changed items and users. `trust` has what each of the people gives and gets."""
-        self.summary, self.memo = summary, {}
+        self.summary = summary
+        if items or len(people.key):  # a vote, or a change to a group, moves no figure
+            self.memo = {}
         self.__dict__.pop("_edges", None)
         for item in sorted(items):
             if item.key == len(self._raters.start):

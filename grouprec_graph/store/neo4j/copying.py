@@ -69,7 +69,7 @@ def changes(graph: Neo4jGraph, since: int, groups: int) -> Callable[[MemoryGraph
     names = graph.group_names() if touched or all_groups != groups else None
 
     def apply(copy: MemoryGraph) -> None:
-        copy.update(graph.summary, map(_item, items), people, minutes, trust)
+        copy.update(graph.summary, [*map(_item, items)], people, minutes, trust)
         for user, _, _, marks, *_ in users:
             copy.marks.pop(user, None)
             copy.marks |= {user: Marks(*marks)} if any(marks) else {}
