@@ -59,9 +59,8 @@ def meanwhile(function: Callable[..., Any], loop: Callable[..., Any]) -> Callabl
         compiler.wait()
         return loop(*arguments)
 
-    overload(stand_in, {"error_model": "numpy"}, strict=False)(
-        lambda *_: function
-    )  # in other loops
+    # A signature that the other process left out is compiled here, with the loops that it calls.
+    overload(stand_in, {"error_model": "numpy"}, strict=False)(lambda *_: function)
     return stand_in
 
 

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from grouprec_graph.core import titles
-from grouprec_graph.core.arrays import Ints
+from grouprec_graph.core.arrays import Ints, distinct
 from grouprec_graph.core.errors import NotFoundError, not_found, quoted
 from grouprec_graph.core.graph import ANYTHING, NO_KEYS, Criteria
 from grouprec_graph.methods.context import Context
@@ -63,12 +63,12 @@ class Filters:
         """The items to skip, and those of these keys that fail the criteria."""
         if self.criteria == ANYTHING:
             return self.skip
-        keys = np.setdiff1d(keys, self.skip).astype(np.int64)
-        failing = np.setdiff1d(keys, self._context.graph.passing(keys, self.criteria))
-        return np.concatenate([self.skip, failing])
+        keys = distinct(keys).astype(np.int64)
+        passing = self._context.graph.passing(keys, self.criteria)
+        return np.concatenate([self.skip, keys[~np.isin(keys, passing)]])
 
     def allowed(self, keys: Ints) -> Ints:
-        return np.setdiff1d(keys, self.barred(keys))
+        return keys[~np.isin(keys, self.barred(keys))]
 
     def objection(self, key: int) -> tuple[Status, str] | None:
         """Why this item cannot be listed, if it cannot."""

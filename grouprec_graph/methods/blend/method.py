@@ -100,11 +100,9 @@ class Blend(Method):
     def _ranked(self) -> Ints:
         """Items that nobody votes for go by their rating."""
         order = by_size(self.score)
-        return (
-            order
-            if all(self.score[order[-1:]].tolist())
-            else settled(order, self.score == 0, self.rating)
-        )
+        if len(order) and not self.score[order[-1]]:
+            return settled(order, self.score == 0, self.rating)
+        return order
 
     @cached_property
     def _heard(self) -> list[Basis]:

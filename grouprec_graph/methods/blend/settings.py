@@ -3,8 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from grouprec_graph.core.errors import InputError, not_found
-from grouprec_graph.core.options import Options
+from grouprec_graph.core.errors import InputError, not_found, quoted
+from grouprec_graph.core.options import Options, finite
 
 
 class Settings(NamedTuple):
@@ -106,4 +106,7 @@ def settings_of(options: Options) -> Settings:
 def _tuned(changes: tuple[tuple[str, float], ...]) -> Settings:
     for name in dict(changes).keys() - Settings._fields:
         raise InputError(str(not_found("setting", name, Settings._fields)))
+    for name, value in changes:
+        if finite(quoted(name), value) < 0 and type(getattr(DEFAULTS, name)) is int:
+            raise InputError(f"{quoted(name)} is a count, so it cannot be {value:g}.")
     return Settings(**{name: type(getattr(DEFAULTS, name))(value) for name, value in changes})

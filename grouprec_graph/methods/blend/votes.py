@@ -54,14 +54,9 @@ def favorites(context: Context, barred: Ints, size: int) -> Ints:
 
 def strength(context: Context, items: Items) -> Floats:
     """For each item, the members' summed worth of their squared votes."""
-    counted = (
-        context.once(count_votes),
-        items.key,
-        items.facts,
-        slots(items.key, context.summary.keys),
-    )
-    heat = remembered(trend_of, context).heat
-    votes, _, worth = votes_for(context.once(near_of), *counted, heat, 0.0)
+    slot, heat = slots(items.key, context.summary.keys), remembered(trend_of, context).heat
+    known = context.once(near_of), context.once(count_votes)
+    votes, _, worth = votes_for(*known, items.key, items.facts, slot, heat, 0.0)
     return np.asarray((worth * votes**2).sum(axis=0))
 
 
@@ -170,7 +165,7 @@ def _mark_best(keys: Ints, values: Floats, allowed: Flags, count: int, marks: Fl
     open_to = np.empty(len(keys))
     for at in range(len(keys)):
         open_to[at] = values[at] * allowed[keys[at]]
-    least = highest(open_to, min(count, len(keys) + 1))[-1] * (1 - TOLERANCE)
+    least = highest(open_to, min(max(count, 1), len(keys) + 1))[-1] * (1 - TOLERANCE)
     for at in range(len(keys)):
         if values[at] >= least and allowed[keys[at]]:
             marks[keys[at]] = True

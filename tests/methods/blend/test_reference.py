@@ -90,6 +90,14 @@ def test_the_trend_reads_at_most_4000_people():
     assert (trend_of(graph, DEFAULTS).pace, asked) == (0, [4000])
 
 
-def test_an_unknown_setting_is_an_error():
-    with pytest.raises(InputError, match='Did you mean "penalty"'):
-        world(10, 10).recommender().recommend(["u0003"], tuning={"penalti": 3})
+@pytest.mark.parametrize(
+    ("tuning", "message"),
+    [
+        ({"penalti": 3}, 'Did you mean "penalty"'),
+        ({"neighbors": -1}, "is a count"),
+        ({"penalty": float("inf")}, "finite"),
+    ],
+)
+def test_a_bad_setting_is_an_error(tuning, message):
+    with pytest.raises(InputError, match=message):
+        world(10, 10).recommender().recommend(["u0003"], tuning=tuning)
