@@ -50,7 +50,7 @@ def _load(action, name, point, lease_seconds=0.3, write_seconds=connection.WRITE
     """Stop before the statement with this number, or before the first one with this name."""
     batches.ROWS = 150  # so that there are several batches
     lease.SECONDS, connection.WRITE_SECONDS = float(lease_seconds), float(write_seconds)
-    numbers, stopped = count(), []
+    numbers, stopped, one_at_a_time = count(), [], threading.Lock()
     if action == "replace":  # by a new generation, where "patch" does it in place
         Patch.fits = False
 
@@ -58,8 +58,10 @@ def _load(action, name, point, lease_seconds=0.3, write_seconds=connection.WRITE
         if threading.current_thread().daemon:  # it renews the lease
             return
         here = str(next(numbers)) == point if point.isdecimal() else text == statement(point)
-        if here and not stopped:
-            stopped.append(_wait())
+        if here:
+            with one_at_a_time:  # two batches can arrive together, and only one may say so
+                if not stopped:
+                    stopped.append(_wait())
 
     with Database(on_query=listen) as database:
         if action == "append":

@@ -1,6 +1,7 @@
 """A load writes its batches two at a time."""
 
 import random
+from itertools import count
 
 import pytest
 from neo4j.exceptions import TransientError
@@ -31,19 +32,18 @@ def test_batches_that_share_nodes_write_each_edge_once(database, cypher, name, m
 
 
 def test_a_batch_that_is_retried_is_written_once(neo4j_address, name):
-    data, heard = generated(), []
+    data, heard, renewals = generated(), [], count()
 
     def listen(text, _):
         heard.append(text)
-        if text == statement("lease/renew") and statement("load/ratings") in heard:
-            heard.append("failed")
-            if heard.count("failed") == 1:
-                raise TransientError
+        renewing = text == statement("lease/renew") and statement("load/ratings") in heard
+        if renewing and next(renewals) == 0:
+            raise TransientError
 
     with database_at(neo4j_address, on_query=listen) as database:
         database.load(data.tables(), name)
         assert stored(database.open(name)) == data
-    assert "failed" in heard
+    assert next(renewals) > 1
 
 
 def test_a_failed_batch_leaves_the_old_data(
