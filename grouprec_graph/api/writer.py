@@ -1,5 +1,6 @@
 """The library's writes: the half of `Recommender` that needs a stored dataset."""
 
+import copy
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
@@ -86,6 +87,18 @@ class Writer:
         return self._writable.write(
             writes.rate, clean_id(user), options.name(item), value, review, inputs.moment(at), new
         )
+
+    def rating_together[T](self, pairs: Iterable[tuple[Id, Id]], work: Callable[[Self], T]) -> T:
+        """How the service puts ratings into one transaction. `work` gets a twin, and calls its
+        `rate` for each pair of user and item. It runs again if the transaction does."""
+        named = [(clean_id(user), options.name(item)) for user, item in pairs]
+
+        def with_twin(stored: Dataset) -> T:
+            twin = copy.copy(self)
+            twin._stored = stored
+            return work(twin)
+
+        return self._writable.together(named, with_twin)
 
     def unrate(self, user: Id, item: Id) -> Change:
         return self._writable.write(writes.unrate, clean_id(user), options.name(item))

@@ -151,6 +151,8 @@ async def _dispatch(
 ) -> bytes:
     if operation.bulk:
         return await dispatcher.bulk(call)
+    if operation.call is Recommender.rate:
+        return await dispatcher.rate(call, given["user"], given["item"])
     if operation.writes:
         return await dispatcher.write(call)
     saved = 0

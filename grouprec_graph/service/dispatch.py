@@ -12,18 +12,22 @@ import time
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from itertools import islice
 
 from grouprec_graph.api.recommender import Recommender
-from grouprec_graph.core.errors import UnavailableError
+from grouprec_graph.api.writer import Id
+from grouprec_graph.core.errors import GroupRecError, UnavailableError
 from grouprec_graph.service.capacity import Capacity
 from grouprec_graph.service.failures import BusyError
+from grouprec_graph.service.rounds import Outcomes, Rounds
 
 type Call[T] = Callable[[Recommender], T]
+type Rating = tuple[Call[bytes], tuple[Id, Id]]  # a call of `rate`, with its user and item
 
 PATIENCE = 0.5  # seconds of waiting for a call, between pings
 PING_SECONDS = 2.5
-FULL_ROUND = 64  # with this many questions waiting, a round begins at once
+PAUSE_SECONDS, LONGEST_PAUSE = 0.015, 0.15  # after a round of ratings, for each open question
 READ_SECONDS = 60.0  # the longest wait for an answer, even while Neo4j answers pings
 LARGE_SECONDS = 300.0  # the same for a large question, which may wait for three others
 COMMIT_SECONDS = 1.0  # how long a health check's commit vouches for the disk
@@ -51,8 +55,8 @@ class Dispatcher:
         self._all_bulk = Capacity(8, "bulk requests", BusyError)
         self._own_bulk = Capacity(2, "bulk requests of yours", BusyError)
         self._committed = -math.inf
-        self._waiting: dict[asyncio.Future[bytes], Call[bytes]] = {}
-        self._rounds: asyncio.Task[None] | None = None
+        self._questions = Rounds(self._answer_round)
+        self._ratings = Rounds(self._rate_round)
         self._pinging: dict[bool, asyncio.Task[None]] = {}
 
     def close(self) -> None:
@@ -62,54 +66,21 @@ class Dispatcher:
 
     async def read_copy(self, call: Call[bytes]) -> bytes:
         """A question that the copy in memory can answer. It waits for the next round."""
-        answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
-        self._waiting[answer] = call
-        if self._rounds is None or self._rounds.done():
-            self._rounds = asyncio.create_task(self._run_rounds())
-        return await _in_time(answer, READ_SECONDS)
+        return await _in_time(self._questions.join(call), READ_SECONDS)
 
-    async def _run_rounds(self) -> None:
-        """A round takes all who wait, checks the copy once, and answers them together.
+    async def _answer_round(self, calls: list[Call[bytes]]) -> Outcomes:
+        """One check of the copy serves all. Handing answers back one by one would be slower,
+        since this thread and the copy's would keep trading the GIL."""
+        return await self._watch(self._copy.submit(self._round, calls))
 
-        So every request uses a check that started after it arrived. Handing answers back one by
-        one would be slower, since this thread and the copy's would keep trading the GIL.
-        """
-        while self._waiting:
-            await self._let_in()
-            taken, self._waiting = self._waiting, {}
-            calls = {answer: call for answer, call in taken.items() if not answer.cancelled()}
-            try:
-                outcomes = await self._watch(self._copy.submit(self._round, [*calls.values()]))
-            except Exception as error:  # those who came meanwhile need not wait to hear the same
-                calls, self._waiting = calls | self._waiting, {}
-                outcomes = [error] * len(calls)
-            for answer, outcome in zip(calls, outcomes, strict=True):
-                if answer.cancelled():
-                    continue
-                if isinstance(outcome, Exception):
-                    answer.set_exception(outcome)
-                else:
-                    answer.set_result(outcome)
-
-    async def _let_in(self) -> None:
-        """Requests that have already reached a socket join this round, and share its check."""
-        seen = 0
-        while seen < len(self._waiting) < FULL_ROUND:
-            seen = len(self._waiting)
-            await asyncio.sleep(0)  # the loop reads the sockets
-            await asyncio.sleep(0)  # and runs their requests up to `read_copy`
-
-    def _round(self, calls: list[Call[bytes]]) -> list[bytes | Exception]:
+    def _round(self, calls: list[Call[bytes]]) -> Outcomes:
         """Two threads take calls in turn, since the compiled loops run without the GIL."""
         current, waiting = self._recommender.caught_up(), enumerate(calls)
         outcomes: list[bytes | Exception] = [b""] * len(calls)
 
         def work(most: int | None = None) -> None:
             for at, call in islice(waiting, most):
-                try:
-                    outcomes[at] = call(current)
-                except Exception as error:
-                    outcomes[at] = error
+                outcomes[at] = _outcome(call, current)
 
         work(1)  # alone, since after a write it works out the figures that the others share
         others = [self._second.submit(work)] if len(calls) > 2 else []
@@ -138,6 +109,21 @@ class Dispatcher:
     async def write[T](self, call: Call[T]) -> T:
         with self._writes.place():
             return await self._change(self._writes, call)
+
+    async def rate(self, call: Call[bytes], user: Id, item: Id) -> bytes:
+        """Like `write`, but the ratings of one round share a transaction."""
+        with self._writes.place():
+            return await self._ratings.join((call, (user, item)))
+
+    async def _rate_round(self, ratings: list[Rating]) -> Outcomes:
+        """After each commit, questions wait for the copy to catch up and for the trend. So while
+        many are open, a pause lets more ratings share the next commit."""
+        try:
+            outcomes = await self._change(self._writes, partial(_rate_all, ratings))
+        except UnavailableError as error:  # it is not about the ratings that came meanwhile
+            return [error] * len(ratings)
+        self._ratings.pause(min(PAUSE_SECONDS * self._questions.open, LONGEST_PAUSE))
+        return outcomes
 
     @contextmanager
     def bulk_place(self, member: str | None) -> Iterator[None]:
@@ -192,6 +178,26 @@ class Dispatcher:
             return outcome.result()
         finally:
             outcome.cancel()
+
+
+def _outcome(call: Call[bytes], recommender: Recommender) -> bytes | Exception:
+    try:
+        return call(recommender)
+    except Exception as error:
+        return error
+
+
+def _rate_all(ratings: list[Rating], recommender: Recommender) -> Outcomes:
+    """If one is refused, none of them was kept, and each gets a transaction of its own."""
+    calls, pairs = zip(*ratings, strict=True)
+    if len(calls) > 1:
+        try:
+            return recommender.rating_together(pairs, lambda twin: [call(twin) for call in calls])
+        except UnavailableError:
+            raise
+        except GroupRecError:
+            pass
+    return [_outcome(call, recommender) for call in calls]
 
 
 async def _in_time[T](answer: Awaitable[T], seconds: float) -> T:

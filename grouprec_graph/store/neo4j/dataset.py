@@ -1,12 +1,13 @@
 """One stored dataset: consistent reads, and writes."""
 
+import copy
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from typing import TYPE_CHECKING, Concatenate
 
-from grouprec_graph.core.contents import FORMAT, Contents
+from grouprec_graph.core.contents import FORMAT, Contents, Pair
 from grouprec_graph.core.errors import GroupRecError, InputError, UnavailableError, quoted
 from grouprec_graph.core.progress import SILENT, Progress
 from grouprec_graph.core.scale import Scale
@@ -47,6 +48,7 @@ class Dataset(Reader):
         super().__init__(connection, name)
         self._progress, self._loader = progress, Loader(connection, name, progress)
         self._learned: tuple[tuple[int, int], Dictionary] | None = None
+        self._shared: Edit | None = None  # in a twin that `together` has made
 
     def header(self, run: Run | None = None) -> Header:
         """A dataset of an older format is migrated first."""
@@ -93,20 +95,43 @@ class Dataset(Reader):
     ) -> Change:
         """Run a function of an `Edit` in one transaction. It returns what to tell the user."""
 
-        def work(run: Run) -> Change | None:
+        def work(edit: Edit) -> Change:
+            edit.begin()
+            message = write(edit, *given, **named)
+            return Change(self.connection.server, self.name, edit.revision, message)
+
+        return work(self._shared) if self._shared else self._in_transaction(work)
+
+    def together[T](self, pairs: Sequence[Pair], work: Callable[[Dataset], T]) -> T:
+        """`work` gets a twin whose writes share one transaction. Each has its own revision.
+
+        The users and items in `pairs` are read at once, where each write would ask for its own.
+        """
+
+        def with_twin(edit: Edit) -> T:
+            edit.missing_users(user for user, _ in pairs)
+            edit.read_items(item for _, item in pairs)
+            twin = copy.copy(self)
+            twin._shared = edit
+            return work(twin)
+
+        return self._in_transaction(with_twin)
+
+    def _in_transaction[T](self, work: Callable[[Edit], T]) -> T:
+        def locked(run: Run) -> tuple[T] | None:
             if (header := Header.read(run, self.name, lock=True)).format < FORMAT:
                 return None
             edit = Edit(run, header, self._dictionary)
-            message = write(edit, *given, **named)
+            done = work(edit)
             edit.finish()
-            return Change(self.connection.server, self.name, edit.revision, message)
+            return (done,)
 
         deadline, pause = time.monotonic() + WAIT_SECONDS, POLL_SECONDS
         while time.monotonic() < deadline:
             self.expect_change()
             try:
-                if change := self.connection.write(work):
-                    return change
+                if done := self.connection.write(locked):
+                    return done[0]
                 self.header()
             except LeasedError:
                 time.sleep(pause := min(pause * 1.2, 0.5))

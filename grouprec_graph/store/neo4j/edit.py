@@ -3,10 +3,11 @@
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
-from functools import cached_property, partial
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
+from neo4j import Record
 
 from grouprec_graph.core.contents import Forgotten, Pair
 from grouprec_graph.core.errors import GroupRecError, InputError, not_found
@@ -46,14 +47,26 @@ class Edit:
         self, run: Run, header: Header, dictionary: Callable[[Neo4jGraph], Dictionary]
     ) -> None:
         """`header` was read under the lock."""
-        self.graph, self.revision = Neo4jGraph(run, header), header.revision + 1
-        self.run: Run = partial(self.graph.run, revision=self.revision)
-        self._header = asdict(header) | {"revision": self.revision}
+        self.graph, self._header = Neo4jGraph(run, header), asdict(header)
         self._users: dict[str, Properties] = {}
+        self._items: dict[str, tuple[int, str | None]] = {}
         self._dictionary = dictionary
+        self._waiting: dict[tuple[str, int], Rating] = {}  # see `give`
+
+    def begin(self) -> None:
+        """Start a write. Ratings may be several to a transaction."""
+        self._header["revision"] += 1
         self.created: dict[str, list[str]] = {"users": [], "items": []}
 
+    @property
+    def revision(self) -> int:
+        return int(self._header["revision"])
+
+    def run(self, name: str, /, **parameters: Any) -> list[Record]:
+        return self.graph.run(name, revision=self.revision, **parameters)
+
     def finish(self) -> None:
+        self._store_waiting()
         self.run("write/header", dataset=self._header["name"], header=self._header)
 
     @cached_property
@@ -103,6 +116,12 @@ class Edit:
     def avoided_tags(self, user: str) -> set[str]:
         return set(self._users[user]["avoidedTags"] or ())
 
+    def read_items(self, ids: Iterable[str]) -> Mapping[str, tuple[int, str | None]]:
+        """The key and title of each of these that exists, and of the items read before."""
+        if unread := [item for item in ids if item not in self._items]:
+            self._items.update(self.run("write/items", ids=unread)[0][0])
+        return self._items
+
     def put_items(
         self,
         ids: Sequence[str],
@@ -141,13 +160,24 @@ class Edit:
         packed = np.frombuffer(self._users[user]["profile"], profiles.RATING)
         return dict(zip(packed["key"].tolist(), packed["value"].tolist(), strict=True))
 
-    def set_ratings(self, ratings: Sequence[Rating]) -> list[float | None]:
-        """Give or remove these ratings, each of a different pair. Returns the old values.
+    def give(self, rating: Rating) -> float | None:
+        """Returns the old value. It is stored when the transaction ends, with all others."""
+        if rating[:2] in self._waiting:
+            self._store_waiting()
+        self._waiting[rating[:2]] = rating
+        return self.ratings_of(rating.user).get(rating.key)
+
+    def _store_waiting(self) -> None:
+        waiting, self._waiting = self._waiting, {}
+        self.set_ratings(list(waiting.values()))
+
+    def set_ratings(self, ratings: Sequence[Rating]) -> None:
+        """Give or remove these ratings, each of a different pair.
 
         A stored edge is changed in place, and the item is no longer merely seen.
         """
         if not ratings:
-            return []
+            return
         self._check_scale([rating.value for rating in ratings if rating.value is not None])
         users = {user: at for at, user in enumerate(dict.fromkeys(one.user for one in ratings))}
         self.need_users(users)
@@ -170,10 +200,6 @@ class Edit:
         parts: list[Any] = [before.take(~replaced), given.take(~np.isnan(value))]
         after = Rated._make(np.concatenate(both) for both in zip(*parts, strict=True))
         self._store_figures(list(users), before, after.sorted())
-        old = dict(
-            zip(before.pairs[replaced].tolist(), before.value[replaced].tolist(), strict=True)
-        )
-        return [old.get(pair) for pair in given.pairs.tolist()]
 
     def _check_scale(self, values: list[float]) -> None:
         scale = self.graph.summary.scale

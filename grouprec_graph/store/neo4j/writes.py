@@ -41,6 +41,8 @@ def unknown_item(name: str, advice: str = "") -> UnknownError:
 
 def find_item(edit: Edit, name: str, advice: str = "") -> tuple[int, str, str]:
     """An item's key, its id, and its name for a message."""
+    if found := edit.read_items([name]).get(name):
+        return found[0], name, quoted(found[1] or name)
     try:
         [key] = titles.resolve(edit.graph, [name], suggest=False)
     except NotFoundError:
@@ -69,7 +71,7 @@ def rate(
         if for_user or not new:
             raise
         key, label = edit.put_items([clean_id(item)])[item], f"the new item {quoted(item)}"
-    [before] = edit.set_ratings([Rating(user, key, value, now() if at is None else at, review)])
+    before = edit.give(Rating(user, key, value, now() if at is None else at, review))
     was = "" if before is None else f" (it was {before:g})"
     return f"{quoted(user)} rated {label} {value:g}{was}.{created(edit, 'users')}"
 
@@ -77,7 +79,7 @@ def rate(
 def unrate(edit: Edit, user: str, item: str) -> str:
     edit.need_users([user])
     key, _, label = find_item(edit, item)
-    [before] = edit.set_ratings([Rating(user, key, None)])
+    before = edit.give(Rating(user, key, None))
     if before is None:
         raise NotFoundError(f"{quoted(user)} has not rated {label}.")
     return f"Removed the rating of {label} by {quoted(user)} (it was {before:g})."
