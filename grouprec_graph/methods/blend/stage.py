@@ -1,7 +1,6 @@
 """What all of `blend`'s stages start from."""
 
 from collections.abc import Callable, Sequence
-from functools import lru_cache
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -45,7 +44,6 @@ def remembered[T](figure: Callable[[Graph, Settings], T], context: Context) -> T
     return found
 
 
-@lru_cache(64)
 def _packed(settings: Settings) -> Sequence[Settings]:
     """An array of one record, which a compiled loop takes twenty times as fast as the tuple."""
     fields = [(name, type(value)) for name, value in settings._asdict().items()]

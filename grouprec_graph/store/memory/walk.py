@@ -42,6 +42,19 @@ def around(
     """For a `Neighborhood`: the members' ratings with their minutes, keys and means; the linked
     people's rows and runs; and the rest. A member below 0 is that row of `guests`, from its end."""
     own, minutes, keys = _own(edges, members, guests)
+    linked, bounds, trust = _links(edges, members, own, keys, neighbors, walk, contacts)
+    start, stop, mean = _runs(edges, linked)
+    count, ratings = len(linked), (own.start, own.stop, own.item, own.value)
+    links = mean, bounds, trust[0][:count], trust[1][:count], trust[2][:count]
+    return ratings, minutes, keys, means(own), (linked, start, stop), links
+
+
+@inner
+def _links(
+    edges: Edges, members: Ints, own: Rows, keys: Ints, neighbors: int, walk: int, contacts: int
+) -> tuple[Ints, Ints, Floats]:
+    """Each member's candidates and then their contacts: who, the bounds, and the rows `trusts`,
+    `trusted` and `ties`, which may run on past the last link."""
     first, last, who, given, got = edges.contacts
     room, inside = len(members) * min(neighbors, len(first)), np.zeros(len(first), np.bool_)
     for member in members:
@@ -62,10 +75,7 @@ def around(
                     trust[0, count], trust[1, count] = given[entry], got[entry]
                     count += 1
         bounds[2 * at + 2] = count
-    start, stop, mean = _runs(edges, linked[:count])
-    links = mean, bounds, trust[0][:count], trust[1][:count], trust[2][:count]
-    ratings = own.start, own.stop, own.item, own.value
-    return ratings, minutes, keys, means(own), (linked[:count], start, stop), links
+    return linked[:count], bounds, trust
 
 
 @inner
