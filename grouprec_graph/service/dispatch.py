@@ -17,7 +17,7 @@ from itertools import islice
 
 from grouprec_graph.api.recommender import Recommender
 from grouprec_graph.api.writer import Id
-from grouprec_graph.core.errors import GroupRecError, UnavailableError
+from grouprec_graph.core.errors import UnavailableError
 from grouprec_graph.service.capacity import Capacity
 from grouprec_graph.service.failures import BusyError
 from grouprec_graph.service.rounds import Outcomes, Rounds
@@ -27,7 +27,7 @@ type Rating = tuple[Call[bytes], tuple[Id, Id]]  # a call of `rate`, with its us
 
 PATIENCE = 0.5  # seconds of waiting for a call, between pings
 PING_SECONDS = 2.5
-PAUSE_SECONDS, LONGEST_PAUSE = 0.015, 0.15  # after a round of ratings, for each open question
+PAUSE_SECONDS, LONGEST_PAUSE = 0.02, 0.2  # after a round of ratings, for each open question
 READ_SECONDS = 60.0  # the longest wait for an answer, even while Neo4j answers pings
 LARGE_SECONDS = 300.0  # the same for a large question, which may wait for three others
 COMMIT_SECONDS = 1.0  # how long a health check's commit vouches for the disk
@@ -195,7 +195,7 @@ def _rate_all(ratings: list[Rating], recommender: Recommender) -> Outcomes:
             return recommender.rating_together(pairs, lambda twin: [call(twin) for call in calls])
         except UnavailableError:
             raise
-        except GroupRecError:
+        except Exception:
             pass
     return [_outcome(call, recommender) for call in calls]
 
