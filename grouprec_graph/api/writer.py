@@ -3,6 +3,8 @@
 import copy
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -88,17 +90,25 @@ class Writer:
             writes.rate, clean_id(user), options.name(item), value, review, inputs.moment(at), new
         )
 
-    def rating_together[T](self, pairs: Iterable[tuple[Id, Id]], work: Callable[[Self], T]) -> T:
-        """How the service puts ratings into one transaction. `work` gets a twin, and calls its
-        `rate` for each pair of user and item. It runs again if the transaction does."""
-        named = [(clean_id(user), options.name(item)) for user, item in pairs]
+    def rate_together[T](
+        self, calls: Sequence[tuple[Id, Id, Callable[[Self], T]]]
+    ) -> list[T | None]:
+        """For the service: calls of `rate`, each after its user and item, in one transaction.
 
-        def with_twin(stored: Dataset) -> T:
+        None stands for a call that was not made. It has to go alone, and may then be refused.
+        """
+
+        def on_twin(call: Callable[[Self], T], stored: Dataset) -> T:
             twin = copy.copy(self)
             twin._stored = stored
-            return work(twin)
+            return call(twin)
 
-        return self._writable.together(named, with_twin)
+        parts = {}
+        for at, (user, item, call) in enumerate(calls):
+            with suppress(InputError):
+                parts[at] = clean_id(user), options.name(item), partial(on_twin, call)
+        made = self._writable.rate_together(parts)
+        return [made.get(at) for at in range(len(calls))]
 
     def unrate(self, user: Id, item: Id) -> Change:
         return self._writable.write(writes.unrate, clean_id(user), options.name(item))

@@ -111,7 +111,9 @@ def _add_operation(
             given = await fields.read(request)
             if operation.call is Recommender.invite and not given.get("url"):
                 given["url"] = os.environ.get(URL) or str(request.base_url)
-            body = await _dispatch(dispatcher, operation, caller, given, call)
+            in_line = operation.writes and "user" in given  # so that no undo overtakes its write
+            async with dispatcher.turn((caller, str(given["user"]))) if in_line else nullcontext():
+                body = await _dispatch(dispatcher, operation, caller, given, call)
         return Response(body, media_type=JSON)
 
     app.router.add_api_route(
@@ -152,7 +154,7 @@ async def _dispatch(
     if operation.bulk:
         return await dispatcher.bulk(call)
     if operation.call is Recommender.rate:
-        return await dispatcher.rate(call, given["user"], given["item"])
+        return await dispatcher.rate(given["user"], given["item"], call)
     if operation.writes:
         return await dispatcher.write(call)
     saved = 0

@@ -9,10 +9,9 @@ waiting leads to a ping on another connection, and a failed ping ends the wait.
 import asyncio
 import math
 import time
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Hashable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager, nullcontext
-from functools import partial
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from itertools import islice
 
 from grouprec_graph.api.recommender import Recommender
@@ -20,10 +19,10 @@ from grouprec_graph.api.writer import Id
 from grouprec_graph.core.errors import UnavailableError
 from grouprec_graph.service.capacity import Capacity
 from grouprec_graph.service.failures import BusyError
-from grouprec_graph.service.rounds import Outcomes, Rounds
+from grouprec_graph.service.rounds import Rounds
 
 type Call[T] = Callable[[Recommender], T]
-type Rating = tuple[Call[bytes], tuple[Id, Id]]  # a call of `rate`, with its user and item
+type Rating = tuple[Id, Id, Call[bytes]]  # a user, an item, and a call of `rate` for them
 
 PATIENCE = 0.5  # seconds of waiting for a call, between pings
 PING_SECONDS = 2.5
@@ -55,8 +54,9 @@ class Dispatcher:
         self._all_bulk = Capacity(8, "bulk requests", BusyError)
         self._own_bulk = Capacity(2, "bulk requests of yours", BusyError)
         self._committed = -math.inf
-        self._questions = Rounds(self._answer_round)
-        self._ratings = Rounds(self._rate_round)
+        self._questions = Rounds[Call[bytes], bytes](self._answer_round)
+        self._ratings = Rounds[Rating, bytes | None](self._rate_round)
+        self._turns: dict[Hashable, Future[None]] = {}
         self._pinging: dict[bool, asyncio.Task[None]] = {}
 
     def close(self) -> None:
@@ -68,19 +68,22 @@ class Dispatcher:
         """A question that the copy in memory can answer. It waits for the next round."""
         return await _in_time(self._questions.join(call), READ_SECONDS)
 
-    async def _answer_round(self, calls: list[Call[bytes]]) -> Outcomes:
+    async def _answer_round(self, calls: list[Call[bytes]]) -> list[bytes | Exception]:
         """One check of the copy serves all. Handing answers back one by one would be slower,
         since this thread and the copy's would keep trading the GIL."""
         return await self._watch(self._copy.submit(self._round, calls))
 
-    def _round(self, calls: list[Call[bytes]]) -> Outcomes:
+    def _round(self, calls: list[Call[bytes]]) -> list[bytes | Exception]:
         """Two threads take calls in turn, since the compiled loops run without the GIL."""
         current, waiting = self._recommender.caught_up(), enumerate(calls)
         outcomes: list[bytes | Exception] = [b""] * len(calls)
 
         def work(most: int | None = None) -> None:
             for at, call in islice(waiting, most):
-                outcomes[at] = _outcome(call, current)
+                try:
+                    outcomes[at] = call(current)
+                except Exception as error:
+                    outcomes[at] = error
 
         work(1)  # alone, since after a write it works out the figures that the others share
         others = [self._second.submit(work)] if len(calls) > 2 else []
@@ -110,20 +113,38 @@ class Dispatcher:
         with self._writes.place():
             return await self._change(self._writes, call)
 
-    async def rate(self, call: Call[bytes], user: Id, item: Id) -> bytes:
-        """Like `write`, but the ratings of one round share a transaction."""
+    async def rate(self, user: Id, item: Id, call: Call[bytes]) -> bytes:
+        """Like `write`, but those of one round share a transaction. One that cannot goes alone."""
         with self._writes.place():
-            return await self._ratings.join((call, (user, item)))
+            shared = await self._ratings.join((user, item, call))
+            return shared or await self._change(self._writes, call)
 
-    async def _rate_round(self, ratings: list[Rating]) -> Outcomes:
+    async def _rate_round(self, ratings: list[Rating]) -> Sequence[bytes | Exception | None]:
         """After each commit, questions wait for the copy to catch up and for the trend. So while
         many are open, a pause lets more ratings share the next commit."""
         try:
-            outcomes = await self._change(self._writes, partial(_rate_all, ratings))
-        except UnavailableError as error:  # it is not about the ratings that came meanwhile
+            if len(ratings) == 1:
+                return [await self._change(self._writes, ratings[0][2])]
+            return await self._change(self._writes, lambda it: it.rate_together(ratings))
+        except Exception as error:  # it is not about the ratings that came meanwhile
             return [error] * len(ratings)
-        self._ratings.pause(min(PAUSE_SECONDS * self._questions.open, LONGEST_PAUSE))
-        return outcomes
+        finally:
+            self._ratings.pause(min(PAUSE_SECONDS * self._questions.open, LONGEST_PAUSE))
+
+    @asynccontextmanager
+    async def turn(self, line: Hashable) -> AsyncIterator[None]:
+        """Those in one line go in order of arrival, whichever threads and rounds they then take."""
+        earlier, own = self._turns.get(line), Future[None]()
+        own.set_running_or_notify_cancel()  # so that whoever stops waiting cannot cancel it
+        self._turns[line] = own
+        try:
+            if earlier:
+                await self._watch(earlier)
+            yield
+        finally:
+            own.set_result(None)
+            if self._turns.get(line) is own:
+                del self._turns[line]
 
     @contextmanager
     def bulk_place(self, member: str | None) -> Iterator[None]:
@@ -178,26 +199,6 @@ class Dispatcher:
             return outcome.result()
         finally:
             outcome.cancel()
-
-
-def _outcome(call: Call[bytes], recommender: Recommender) -> bytes | Exception:
-    try:
-        return call(recommender)
-    except Exception as error:
-        return error
-
-
-def _rate_all(ratings: list[Rating], recommender: Recommender) -> Outcomes:
-    """If one is refused, none of them was kept, and each gets a transaction of its own."""
-    calls, pairs = zip(*ratings, strict=True)
-    if len(calls) > 1:
-        try:
-            return recommender.rating_together(pairs, lambda twin: [call(twin) for call in calls])
-        except UnavailableError:
-            raise
-        except Exception:
-            pass
-    return [_outcome(call, recommender) for call in calls]
 
 
 async def _in_time[T](answer: Awaitable[T], seconds: float) -> T:

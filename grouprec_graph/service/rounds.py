@@ -6,26 +6,26 @@ from collections.abc import Awaitable, Callable, Sequence
 
 FULL = 64  # with this many waiting, a round begins at once
 
-type Outcomes = Sequence[bytes | Exception]
 
-
-class Rounds[Request]:
+class Rounds[Request, Answer]:
     """`serve` takes one round's requests, so all of its work starts after they came.
 
     If it raises, those who came meanwhile need not wait to hear the same.
     """
 
-    def __init__(self, serve: Callable[[list[Request]], Awaitable[Outcomes]]) -> None:
+    def __init__(
+        self, serve: Callable[[list[Request]], Awaitable[Sequence[Answer | Exception]]]
+    ) -> None:
         self._serve, self._not_before = serve, 0.0
         self.open = 0  # the requests that have no answer yet
-        self._waiting: dict[asyncio.Future[bytes], Request] = {}
+        self._waiting: dict[asyncio.Future[Answer], Request] = {}
         self._task: asyncio.Task[None] | None = None
 
     def pause(self, seconds: float) -> None:
         self._not_before = time.monotonic() + seconds
 
-    async def join(self, request: Request) -> bytes:
-        answer: asyncio.Future[bytes] = asyncio.get_running_loop().create_future()
+    async def join(self, request: Request) -> Answer:
+        answer: asyncio.Future[Answer] = asyncio.get_running_loop().create_future()
         self._waiting[answer] = request
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._run())

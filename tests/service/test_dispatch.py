@@ -81,3 +81,50 @@ def test_a_write_that_an_outage_overtakes_says_that_it_was_sent(monkeypatch):
     with pytest.raises(UnavailableError, match=r"Gone\. The change had been sent"):
         asyncio.run(Dispatcher(recommender).write(Failing.caught_up))
     recommender.let_go.set()
+
+
+def test_ratings_that_an_outage_finds_still_queued_are_never_made(monkeypatch):
+    monkeypatch.setattr(dispatch, "PATIENCE", 0.01)
+
+    class Failing(SlowChecks):
+        server, both = "bolt://somewhere", threading.Barrier(3)
+
+        def ping(self, write):
+            if self.both.n_waiting == 2:
+                raise UnavailableError("Gone.")
+
+        def rate_together(self, ratings):
+            return [None] * len(ratings)
+
+    def hang(recommender):
+        begun.append(True)
+        recommender.both.wait(30)
+
+    async def story():
+        answers = [dispatcher.rate(user, "up", hang) for user in range(9)]
+        return await asyncio.gather(*answers, return_exceptions=True)
+
+    begun, dispatcher = [], Dispatcher(Failing())
+    errors = asyncio.run(story())
+    Failing.both.abort()
+    dispatcher._writes.shutdown()
+    assert len(begun) == sum("had been sent" in str(error) for error in errors) == 2
+
+
+def test_a_line_keeps_its_order_and_holds_up_no_other():
+    async def write(line, name, wait=None):
+        async with dispatcher.turn(line):
+            if wait:
+                await wait.wait()
+            done.append(name)
+
+    async def story():
+        slow = asyncio.Event()
+        ana = asyncio.gather(write("ana", "rate", slow), write("ana", "undo"))
+        await asyncio.create_task(write("ben", "other"))
+        slow.set()
+        await ana
+
+    done, dispatcher = [], Dispatcher(SlowChecks())
+    asyncio.run(story())
+    assert done == ["other", "rate", "undo"] and not dispatcher._turns

@@ -113,7 +113,7 @@ OPEN = {"/health", "/live"}
 # The public methods of `Recommender` that have no route of their own, and why.
 NO_ROUTE = {
     "they make or end a connection": "from_files from_frames from_tables connect close",
-    "the service itself calls them": "caught_up ping lag holder rating_together",
+    "the service itself calls them": "caught_up ping lag holder rate_together",
     "another route gives the same": "users groups memberships item_id recommend_groups",
     "they read or write the server's files": "append export",
     "they are offline work of minutes": "analyze evaluate reproduce refresh",

@@ -1,7 +1,10 @@
 """Writes on Neo4j, and that each counts in the next answer."""
 
+import asyncio
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
+from grouprec_graph.service.dispatch import Dispatcher
 from tests.service.support import PAIR, listed, ok, refused
 
 
@@ -68,3 +71,21 @@ def test_concurrent_clients_each_read_their_own_writes(on_neo4j, stored):
     with ThreadPoolExecutor(len(users)) as pool:
         list(pool.map(rate_and_look, users))
     assert stored.stats().ratings == before + 2 * len(users)
+
+
+def test_an_undo_does_not_overtake_a_rating_that_waits(on_neo4j, monkeypatch):
+    waiting, rate = threading.Event(), Dispatcher.rate
+
+    async def late(*given):
+        waiting.set()
+        await asyncio.sleep(0.5)
+        return await rate(*given)
+
+    monkeypatch.setattr(Dispatcher, "rate", late)
+    before = listed(on_neo4j, members=PAIR)
+    with ThreadPoolExecutor(1) as pool:
+        rating = pool.submit(write, on_neo4j, "rate", user="ana", item=before[0], value=2)
+        assert waiting.wait(60)
+        undo = write(on_neo4j, "unrate", user="ana", item=before[0])
+    assert undo["revision"] > rating.result()["revision"]
+    assert listed(on_neo4j, members=PAIR) == before

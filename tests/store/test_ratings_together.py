@@ -32,7 +32,7 @@ def at_once(recommender, ratings):
         def call(it):
             return (Member(it, by) if by else it).rate(**given)
 
-        return dispatcher.rate(call, given["user"], given["item"])
+        return dispatcher.rate(given["user"], given["item"], call)
 
     async def story():
         dispatcher = Dispatcher(recommender)
@@ -44,17 +44,16 @@ def at_once(recommender, ratings):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_together_they_give_what_they_give_in_turn(served, database, names, seed):
-    """With repeated pairs, reviews, a title, and new users and items."""
+    """With repeated pairs and reviews."""
     rng, (copy, heard), other = random.Random(seed), served, names()
-    users, items = [*odd_ids("u", 3), "zed"], [*odd_ids("i", 3), "new1", "Café Zi1 (1901)"]
-    ratings = [{"user": "zed", "item": items[0], "value": 2, "at": 10**9, "new": True}] + [
+    users, items = odd_ids("u", 4), odd_ids("i", 5)
+    ratings = [
         {
             "user": rng.choice(users),
             "item": rng.choice(items),
             "value": rng.randint(1, 5),
             "review": rng.choice([None, None, "", *WORDS.values()]),
             "at": 1_700_000_000 + at,
-            "new": True,
         }
         for at in range(25)
     ]
@@ -85,6 +84,7 @@ def test_more_ratings_take_no_more_statements(served):
     ("fault", "error"),
     [
         ({"value": 9, "user": "zed", "item": "new1", "new": True}, InputError),
+        ({"value": 9}, InputError),
         ({"item": "No such title"}, NotFoundError),
         ({"user": "nobody"}, NotFoundError),
         ({"user": "\ud800"}, InputError),
@@ -92,12 +92,25 @@ def test_more_ratings_take_no_more_statements(served):
     ],
 )
 def test_a_refused_rating_leaves_nothing_and_spoils_no_other(served, fault, error):
-    copy, wanted = served[0], generated(reviews=True)
+    (copy, heard), wanted = served, generated(reviews=True)
     pairs = list(zip(odd_ids("u", 3), odd_ids("i", 3), strict=True))
     ratings = [{"user": user, "item": item, "value": 2.5} for user, item in pairs]
     ratings[1] |= fault
     first, refused, last = at_once(copy, ratings)
-    assert isinstance(refused, error) and last.revision == first.revision + 1
+    assert isinstance(refused, error) and last.revision > first.revision
+    assert heard.count(statement("write/ratings")) == 1
     now = stored(copy)
     assert now.ratings == wanted.ratings | dict.fromkeys(pairs[::2], 2.5)
     assert (now.users, now.items) == (wanted.users, wanted.items) and copy.verify().ok
+
+
+def test_a_title_and_a_new_user_go_alone(served):
+    copy, [user, *_], items = served[0], odd_ids("u", 1), odd_ids("i", 3)
+    ratings = [
+        {"user": user, "item": "Café Zi1 (1901)", "value": 2.5},
+        {"user": "zed", "item": items[0], "value": 2.5, "new": True},
+        {"user": user, "item": items[2], "value": 2.5},
+    ]
+    at_once(copy, ratings)
+    given = {pair for pair, value in stored(copy).ratings.items() if value == 2.5}
+    assert given == {(user, items[1]), ("zed", items[0]), (user, items[2])}

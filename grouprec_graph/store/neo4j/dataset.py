@@ -2,13 +2,19 @@
 
 import copy
 import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING, Concatenate
 
-from grouprec_graph.core.contents import FORMAT, Contents, Pair
-from grouprec_graph.core.errors import GroupRecError, InputError, UnavailableError, quoted
+from grouprec_graph.core.contents import FORMAT, Contents
+from grouprec_graph.core.errors import (
+    GroupRecError,
+    InputError,
+    LimitError,
+    UnavailableError,
+    quoted,
+)
 from grouprec_graph.core.progress import SILENT, Progress
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import RatingRow, Tables
@@ -48,7 +54,7 @@ class Dataset(Reader):
         super().__init__(connection, name)
         self._progress, self._loader = progress, Loader(connection, name, progress)
         self._learned: tuple[tuple[int, int], Dictionary] | None = None
-        self._shared: Edit | None = None  # in a twin that `together` has made
+        self._shared: Edit | None = None  # in a twin that `rate_together` has made
 
     def header(self, run: Run | None = None) -> Header:
         """A dataset of an older format is migrated first."""
@@ -102,20 +108,29 @@ class Dataset(Reader):
 
         return work(self._shared) if self._shared else self._in_transaction(work)
 
-    def together[T](self, pairs: Sequence[Pair], work: Callable[[Dataset], T]) -> T:
-        """`work` gets a twin whose writes share one transaction. Each has its own revision.
+    def rate_together[T](
+        self, parts: Mapping[int, tuple[str, str, Callable[[Dataset], T]]]
+    ) -> dict[int, T]:
+        """Each part rates one item for one user, through a twin whose writes share a transaction.
 
-        The users and items in `pairs` are read at once, where each write would ask for its own.
+        Only parts that give stored ids are tried, since they have sent no change if they are
+        refused. The result has those that were kept.
         """
 
-        def with_twin(edit: Edit) -> T:
-            edit.missing_users(user for user, _ in pairs)
-            edit.read_items(item for _, item in pairs)
-            twin = copy.copy(self)
+        def work(edit: Edit) -> dict[int, T]:
+            twin, made = copy.copy(self), {}
             twin._shared = edit
-            return work(twin)
+            strangers = edit.missing_users(user for user, _, _ in parts.values())
+            items = edit.read_items(item for _, item, _ in parts.values())
+            for at, (user, item, rate) in parts.items():
+                if user not in strangers and item in items:
+                    with suppress(GroupRecError):
+                        made[at] = rate(twin)
+            return made
 
-        return self._in_transaction(with_twin)
+        with suppress(LimitError):  # of the server's memory, which each alone may fit
+            return self._in_transaction(work)
+        return {}
 
     def _in_transaction[T](self, work: Callable[[Edit], T]) -> T:
         def locked(run: Run) -> tuple[T] | None:

@@ -162,6 +162,7 @@ class Edit:
 
     def give(self, rating: Rating) -> float | None:
         """Returns the old value. It is stored when the transaction ends, with all others."""
+        self._check_scale([rating])
         if rating[:2] in self._waiting:
             self._store_waiting()
         self._waiting[rating[:2]] = rating
@@ -178,7 +179,7 @@ class Edit:
         """
         if not ratings:
             return
-        self._check_scale([rating.value for rating in ratings if rating.value is not None])
+        self._check_scale(ratings)
         users = {user: at for at, user in enumerate(dict.fromkeys(one.user for one in ratings))}
         self.need_users(users)
         reviews = {(one.user, one.key): one.review for one in ratings if one.review}
@@ -201,8 +202,9 @@ class Edit:
         after = Rated._make(np.concatenate(both) for both in zip(*parts, strict=True))
         self._store_figures(list(users), before, after.sorted())
 
-    def _check_scale(self, values: list[float]) -> None:
+    def _check_scale(self, ratings: Sequence[Rating]) -> None:
         scale = self.graph.summary.scale
+        values = [rating.value for rating in ratings if rating.value is not None]
         if outside := [value for value in values if not scale.low <= value <= scale.high]:
             low, high = min(scale.low, *outside), max(scale.high, *outside)
             raise InputError(
