@@ -15,6 +15,8 @@ NEAR = 90  # RapidFuzz's similarity, out of 100, from which two names of one yea
 LONG = 13  # letters. In a shorter name, one letter tells Resolution from Revolution
 
 _WORD = re.compile(r"[^\W_]+")
+_NUMBER = re.compile(r"\d+")
+_SIGN = re.compile(r"(?<=[A-Za-z])(\+\+?|#)(?![\w+])")  # which tells C# from C++
 _ACCENT = re.compile("[\u0300-\u036f'’]")
 _YEAR = re.compile(r"\(([12][0-9]{3})\)\s*$")
 _REMARK = re.compile(r"\s+[(\[]([^()\[\]]*)[)\]]\s*$")
@@ -28,6 +30,7 @@ _SPACE = re.compile(r" (?!\d)|(?<!\d) ")  # but not between two numbers
 _LETTERS = str.maketrans({"ø": "o", "æ": "ae", "œ": "oe", "ł": "l", "đ": "d", "ı": "i", "þ": "th"})
 _COUNTING = "one two three four five six seven eight nine ten eleven twelve thirteen"
 _SAME = {"and": "", "part": "", "volume": "vol", "versus": "vs", "v": "5", "doctor": "dr"}
+_SAME |= {"colour": "color", "colours": "colors"}
 _SAME |= {word: str(number) for number, word in enumerate(_COUNTING.split(), 1)}
 _SAME |= {"i": "1", "ii": "2", "iii": "3", "iv": "4", "vi": "6", "vii": "7", "viii": "8", "ix": "9"}
 
@@ -89,6 +92,7 @@ def gist(name: str) -> str:
     >>> gist("The Godfather: Part II"), gist("Spider-Man & 12 Monkeys"), gist("9 1/2")
     ('godfather2', 'spiderman12monkeys', '9 1 2')
     """
+    name = _SIGN.sub(lambda sign: sign[0].replace("+", "plus").replace("#", "sharp"), name)
     words = " ".join(filter(None, (_SAME.get(word, word) for word in _words(name))))
     return _SPACE.sub("", words if words.isascii() else words.translate(_LETTERS))
 
@@ -182,9 +186,14 @@ class Matcher:
 
     def _with_subtitle(self, name: str, year: int) -> Iterator[int]:
         key, parts = gist(name), _parts(name)
+        wanted, numbers = parts if len(parts) > 1 else {key}, set(_NUMBER.findall(key))
         for other_key, at, other in self._of_year.get(year, ()):
-            if other_key in parts or (key and key in other_key and key in _parts(other)):
+            if other_key in parts:
                 yield at
+            elif all(part in other_key for part in wanted) or key in other_key:
+                theirs = _parts(other)
+                if (key in theirs or wanted <= theirs) and numbers <= {*_NUMBER.findall(other_key)}:
+                    yield at
 
     def _misspelled(self, key: str, year: int) -> Iterator[int]:
         from rapidfuzz import fuzz, process
@@ -193,7 +202,7 @@ class Matcher:
             names = self._of_year.get(near_year, [])
             keys = [other for other, _, _ in names]
             for other, _, at in process.extract(key, keys, scorer=fuzz.ratio, score_cutoff=NEAR):
-                if re.findall(r"\d+", other) == re.findall(r"\d+", key):  # or it is a sequel
+                if _NUMBER.findall(other) == _NUMBER.findall(key):  # or it is a sequel
                     yield names[at][1]
 
 

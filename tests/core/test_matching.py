@@ -28,6 +28,9 @@ CATALOG = {
     "17": "Emma (1997)",
     "18": "Resolution (2012)",
     "19": "Spider-Man (2002)",
+    "20": "Avengers: Infinity War - Part I (2018)",
+    "21": "Three Colors: Red (Trois couleurs: Rouge) (1994)",
+    "22": "C++ Primer",
 }
 MATCHER = Matcher(Entry(*one) for one in CATALOG.items())
 
@@ -41,6 +44,14 @@ MATCHER = Matcher(Entry(*one) for one in CATALOG.items())
         ("Amélie (2001)", ["2"]),
         ("Le fabuleux destin d’Amélie Poulain", ["2"]),
         ("Se7en", ["3"]),
+        ("Star Wars: The Empire Strikes Back (1980)", ["10"]),
+        ("Star Wars: The Clone Wars (1980)", []),
+        ("Avengers: Infinity War (2018)", ["20"]),
+        ("Avengers: Infinity War - Part II (2018)", []),
+        ("Three Colours: Red (1994)", ["21"]),
+        ("Three Colours: White (1994)", []),
+        ("c++ primer", ["22"]),
+        ("C# Primer", []),
         ("Psycho (1998)", ["5"]),
         ("300 (2006)", ["6"]),
         ("Heat", ["7"]),
