@@ -66,9 +66,14 @@ def _rating_row(row: Mapping[str, Any]) -> RatingRow:
         clean_id(row["user"]),
         clean_id(row["item"]),
         None if row["rating"] is None else options.finite("A rating", row["rating"]),
-        moment(row.get("at")),
-        text("review", row.get("review"), limits.REVIEW_CHARACTERS),
+        moment(_given(row.get("at"))),
+        text("review", _given(row.get("review")), limits.REVIEW_CHARACTERS),
     )
+
+
+def _given(cell: Any) -> Any:
+    """A DataFrame's empty cell, NaN or NaT, is unequal to itself."""
+    return None if isinstance(cell, float | datetime) and cell != cell else cell
 
 
 _NEEDED, _ALLOWED = set(RatingRow._fields[:3]), set(RatingRow._fields)

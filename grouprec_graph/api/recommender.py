@@ -223,6 +223,8 @@ class Recommender(Club):
         from grouprec_graph.runtime import parallel
 
         chosen = Options.of(given | {"n": n})
+        if not hasattr(groups, "items"):
+            raise InputError('The groups must map names to members, as in {"friday": ["ana"]}.')
         if chosen.guest_ratings:
             raise InputError("`guest_ratings=` is for one group, not for a list for each of many.")
         requests = [
@@ -343,7 +345,7 @@ class Recommender(Club):
 
     def users(self, holding: str = "") -> list[str]:
         """The users' ids, or those that hold this text whatever its case and accents, sorted."""
-        return those_holding(holding, self._read(lambda graph: graph.names("user")))
+        return those_holding(str(holding), self._read(lambda graph: graph.names("user")))
 
     def stats(self) -> Stats:
         summary = self._read(lambda graph: graph.summary)

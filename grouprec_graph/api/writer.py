@@ -70,7 +70,10 @@ class Writer:
     @property
     def _writable(self) -> Dataset:
         if self._stored is None:
-            raise InputError("Data from files or frames is read-only. Load it into Neo4j to write.")
+            raise InputError(
+                "Data from files or frames is read-only, and has no accounts or evenings. "
+                "Load it into Neo4j."
+            )
         return self._stored
 
     def rate(

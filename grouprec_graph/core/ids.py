@@ -1,6 +1,7 @@
 """The one rule for the id of a user, an item or a group."""
 
 from numbers import Integral
+from uuid import UUID
 
 from grouprec_graph.core import limits
 from grouprec_graph.core.errors import InputError, LimitError, quoted
@@ -15,6 +16,8 @@ def clean_id(value: object) -> str:
     >>> clean_id(7), clean_id(" 007 ")
     ('7', '007')
     """
+    if isinstance(value, UUID):
+        return str(value)
     if not isinstance(value, str):
         if not isinstance(value, Integral) or isinstance(value, bool):
             raise InputError(f"An id must be text or an integer, not {type(value).__name__}.")

@@ -4,6 +4,7 @@ import math
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
+from decimal import Decimal
 from numbers import Integral, Real
 from sys import float_info
 from typing import Any, Literal
@@ -70,6 +71,11 @@ class Options:
             raise InputError(f"`novelty=` runs from 0 to 1, not {self.novelty:g}.")
         if self.year is not None:
             object.__setattr__(self, "year", _years(self.year))
+        for name in ("only", "exclude", "tags", "without_tags"):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, names(name, getattr(self, name)))
+        object.__setattr__(self, "weights", _weights(self.weights))
+        object.__setattr__(self, "guest_ratings", _guests(self.guest_ratings))
         usable = METHODS[self.method].options
         for name in (*_METHOD_OPTIONS, "weights", "novelty"):
             if getattr(self, name) not in (getattr(Options, name, None), {}) and name not in usable:
@@ -94,13 +100,6 @@ class Options:
             finite("`misery=`", self.misery)
             if not self.vetoes:
                 raise InputError('`misery=` is for the strategy "average-without-misery".')
-        for name in ("only", "exclude", "tags", "without_tags"):
-            if getattr(self, name) is not None and getattr(self, name) != ():
-                object.__setattr__(self, name, names(name, getattr(self, name)))
-        if self.weights != {}:
-            object.__setattr__(self, "weights", _weights(self.weights))
-        if self.guest_ratings != {}:
-            object.__setattr__(self, "guest_ratings", _guests(self.guest_ratings))
 
     @property
     def declared(self) -> StrategyEntry:
@@ -140,6 +139,8 @@ def whole(option: str, value: Any, lowest: int, limit: int) -> None:
 def finite(what: str, value: Any) -> float:
     if isinstance(value, int) and abs(value) > float_info.max:
         raise InputError(f"{what} is too large a number.")
+    if isinstance(value, Decimal) and value.is_finite():
+        value = float(value)
     if isinstance(value, bool) or not isinstance(value, Real) or not abs(float(value)) < math.inf:
         raise InputError(f"{what} must be a finite number, not {value!r:.40}.")
     return float(value)

@@ -90,6 +90,9 @@ class Builder:
         groups = {name: sorted(members) for name, members in sorted(self.groups.items())}
         if self._owners:
             self._notes.append(f"The users are named after their files: {listed(self._owners)}.")
+        if known := self._titles.keys() | self._tags.keys():
+            rated = np.flatnonzero(np.bincount(ratings.item)).tolist()
+            self._notes += remarks.on_strangers(known, [items[at] for at in rated])
         if not self._tags_are_split:
             self._notes += remarks.on_unsplit(self._tags.values())
         for what, ids in (("users", users), ("items", items), ("groups", list(groups))):

@@ -1,7 +1,7 @@
 """What a user should hear about the way their tables were understood."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.readers.batches import Table
@@ -34,6 +34,15 @@ def on_unsplit(tags: Iterable[tuple[str, ...]]) -> Iterator[str]:
         yield (
             f"No cell of tags has a separator, so {quoted(spaced)} is one tag. "
             "If it is several, separate them with |."
+        )
+
+
+def on_strangers(described: Collection[str], rated: Sequence[str]) -> Iterator[str]:
+    """For an items table that describes none of the rated items."""
+    if described and rated and not any(item in described for item in rated):
+        yield (
+            "None of the rated items is in the items table. Their ids are such as "
+            f"{quoted(rated[0])}, and its own such as {quoted(min(described))}."
         )
 
 
