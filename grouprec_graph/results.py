@@ -334,6 +334,7 @@ class Imported(Change):
     matched: int  # its films or books that were found in the catalog
     unmatched: list[str]  # the titles of the others
     notes: list[str]
+    new_items: list[str]  # the ids under which `add_items` has added some of those
 
 
 @dataclass

@@ -57,12 +57,12 @@ class Histories(Writer):
         with self._progress.task("Matching titles"):
             catalog, summary = stored.read(lambda g: (histories.read_catalog(g), g.summary))
             linked = link_history(viewings, catalog, summary.scale, add_items)
-        given = list(linked.new_items.values()), linked.history, counts
+        given = list(linked.new_items.values()), linked.new_tags, linked.history, counts
         change = stored.write(histories.add_history, name, new, *given)
         rated = sum(value is not None for value, _ in linked.history.values())
         sizes = rated, len(linked.history) - rated, counts["new"], linked.matched
         where = change.server, change.dataset, change.revision, change.message
-        return Imported(*where, *sizes, linked.unmatched, linked.notes)
+        return Imported(*where, *sizes, linked.unmatched, linked.notes, list(linked.new_items))
 
     def ratings(self, user: Id) -> History:
         """A user's ratings, newest first, and what they have seen without rating it."""

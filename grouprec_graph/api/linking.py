@@ -1,10 +1,8 @@
 """Lays outside data onto a stored catalog: one person's export, or rows to append."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
-
-import numpy as np
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
 from grouprec_graph.core import limits, titles
 from grouprec_graph.core.errors import InputError, quoted
@@ -12,7 +10,7 @@ from grouprec_graph.core.matching import Entry, Matcher
 from grouprec_graph.core.scale import Scale
 from grouprec_graph.core.tables import Tables
 from grouprec_graph.readers.histories import Viewing, Work
-from grouprec_graph.readers.numbering import latest_of_each_pair
+from grouprec_graph.store.renaming import renamed
 
 
 @dataclass
@@ -23,6 +21,7 @@ class Linked:
     matched: int = 0
     unmatched: list[str] = field(default_factory=list)
     new_items: dict[str, Entry] = field(default_factory=dict)
+    new_tags: dict[str, tuple[str, ...]] = field(default_factory=dict)  # of those
     notes: list[str] = field(default_factory=list)
 
 
@@ -91,7 +90,7 @@ def link_history(
             item = name[: limits.ID_CHARACTERS].strip()
             if item not in finder and item not in linked.new_items:
                 linked.new_items[item] = Entry(item, name, year, work.links)
-                items[work] = item
+                linked.new_tags[item], items[work] = work.tags, item
     for work, share, at in viewings:
         if work in items:
             value = _rescaled(share, scale)
@@ -139,36 +138,10 @@ def link_tables(tables: Tables, catalog: Sequence[Entry]) -> tuple[Tables, int]:
             raise InputError(titles.several(name, ones))
         else:
             ids[name] = ones[0].id
-    return (_renamed(tables, ids) if ids else tables), len(ids)
+    return (renamed(tables, ids) if ids else tables), len(ids)
 
 
 def _is_like(name: str, entry: Entry) -> bool:
     """Whether a name has the form of this item's id, as "300" has that of "51662"."""
     forms = {re.sub(r"[a-z]+", "a", re.sub(r"\d+", "0", text)) for text in (name, entry.id)}
     return " " not in name and len(forms) == 1
-
-
-def _renamed(tables: Tables, ids: Mapping[str, str]) -> Tables:
-    def keyed[T](facts: Mapping[str, T]) -> dict[str, T]:
-        return {ids.get(item, item): fact for item, fact in facts.items()}
-
-    def listed(lists: Mapping[str, Sequence[str]]) -> dict[str, tuple[str, ...]]:
-        return {
-            user: tuple(sorted({ids.get(item, item) for item in some}))
-            for user, some in lists.items()
-        }
-
-    items = sorted({ids.get(item, item) for item in tables.items})
-    position = {item: at for at, item in enumerate(items)}
-    moved = np.array([position[ids.get(item, item)] for item in tables.items], np.int32)
-    ratings = replace(tables.ratings, item=moved[tables.ratings.item])
-    return replace(
-        tables,
-        items=items,
-        ratings=ratings.take(latest_of_each_pair(ratings.user, ratings.item, ratings.time)),
-        tags=keyed(tables.tags),
-        years={item: year for item, year in tables.years.items() if item not in ids},
-        links=keyed(tables.links),
-        seen=listed(tables.seen),
-        avoided_items=listed(tables.avoided_items),
-    )

@@ -19,7 +19,7 @@ from grouprec_graph.cli.shared import (
     Yes,
     option,
 )
-from grouprec_graph.cli.terminal import confirm
+from grouprec_graph.cli.terminal import confirm, meant
 from grouprec_graph.core.errors import quoted
 from grouprec_graph.core.sections import Section
 
@@ -61,13 +61,14 @@ def choose(
 ) -> None:
     """Record what a group picked. It will not be recommended to them again."""
     with stored.connect() as recommender:
+        item = meant(recommender, item)
         changed(recommender.choose(name, item, guests=guest or (), absent=absent or ()), form)
 
 
 def unchoose(stored: Stored, name: Name, item: Item, form: FormatOption = Format.table) -> None:
     """Take back what a group picked."""
     with stored.connect() as recommender:
-        changed(recommender.unchoose(name, item), form)
+        changed(recommender.unchoose(name, meant(recommender, item)), form)
 
 
 def delete(stored: Stored, name: Name, yes: Yes = False, form: FormatOption = Format.table) -> None:

@@ -52,12 +52,16 @@ def import_history(
     if form == Format.json:
         return render.show(form, done.to_dict(), [])
     if form == Format.csv:
-        return render.write_csv([["unmatched"], *([title] for title in done.unmatched)])
-    render.changed(done, form)
+        render.write_csv([["unmatched"], *([title] for title in done.unmatched)])
+        note(done.message)
+    else:
+        render.changed(done, form)
     if missing := len(done.unmatched):
         more = f" and {missing - MOST_TITLES:,} more (see --format csv)" * (missing > MOST_TITLES)
         titles = ", ".join(map(quoted, done.unmatched[:MOST_TITLES]))
         note(f"Matched {done.matched:,} of {done.matched + missing:,}. Unmatched: {titles}{more}.")
+    if added := len(done.new_items):
+        note(f"{'All' if added == missing else f'{added:,}'} of those are now in the catalog.")
     for line in done.notes[:MOST_TITLES]:
         note(line)
     return None

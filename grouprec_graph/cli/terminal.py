@@ -8,11 +8,12 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from grouprec_graph.cli.flags import with_flags
-from grouprec_graph.core.errors import GroupRecError
+from grouprec_graph.core.errors import GroupRecError, quoted
 from grouprec_graph.core.progress import Progress
 from grouprec_graph.core.safe_text import visible
 
 if TYPE_CHECKING:
+    from grouprec_graph import Recommender
     from grouprec_graph.core.tables import Report
 
 QUIET_SECONDS = 5  # between lines of progress, where stderr is no terminal
@@ -99,3 +100,18 @@ def confirm(action: str, yes: bool) -> None:
 
     if not typer.confirm(visible(f"This will {action}. Go ahead?"), err=True):
         raise GroupRecError("Nothing was changed.")
+
+
+def meant(recommender: Recommender, item: str) -> str:
+    """Someone who types 300 may mean the film of that name. A script means the id."""
+    if item.isdecimal() and sys.stdin.isatty() and sys.stdout.isatty():
+        import typer
+
+        from grouprec_graph.core.matching import names_in
+
+        for one in recommender.search(item).items:
+            if one.item != item and one.title and names_in(one.title)[0] == item:
+                question = f"Do you mean {quoted(one.title)}? If not, {item} is read as an id."
+                if typer.confirm(visible(question), default=True, err=True):
+                    return one.item
+    return item

@@ -6,7 +6,7 @@ from typer import Argument, Option
 
 from grouprec_graph.cli.render import changed
 from grouprec_graph.cli.shared import Format, FormatOption, Item, New, Stored, Yes, option
-from grouprec_graph.cli.terminal import confirm
+from grouprec_graph.cli.terminal import confirm, meant
 from grouprec_graph.core.errors import quoted
 
 User = Annotated[str, Argument(metavar="USER")]
@@ -30,25 +30,26 @@ def rate(
 ) -> None:
     """Give or change a rating."""
     with stored.connect() as recommender:
+        item = meant(recommender, item)
         changed(recommender.rate(user, item, value, review=review, at=at, new=new), form)
 
 
 def unrate(stored: Stored, user: User, item: Item, form: FormatOption = Format.table) -> None:
     """Take a rating back."""
     with stored.connect() as recommender:
-        changed(recommender.unrate(user, item), form)
+        changed(recommender.unrate(user, meant(recommender, item)), form)
 
 
 def seen(stored: Stored, user: User, item: Item, form: FormatOption = Format.table) -> None:
     """Say that a user has seen an item, without rating it."""
     with stored.connect() as recommender:
-        changed(recommender.seen(user, item), form)
+        changed(recommender.seen(user, meant(recommender, item)), form)
 
 
 def unseen(stored: Stored, user: User, item: Item, form: FormatOption = Format.table) -> None:
     """Take `seen` back."""
     with stored.connect() as recommender:
-        changed(recommender.unseen(user, item), form)
+        changed(recommender.unseen(user, meant(recommender, item)), form)
 
 
 def avoid(
@@ -60,7 +61,8 @@ def avoid(
 ) -> None:
     """Veto a tag or an item wherever this user is present."""
     with stored.connect() as recommender:
-        changed(recommender.avoid(user, tags=tag or (), items=item or ()), form)
+        items = [meant(recommender, one) for one in item or ()]
+        changed(recommender.avoid(user, tags=tag or (), items=items), form)
 
 
 def unavoid(
@@ -72,7 +74,8 @@ def unavoid(
 ) -> None:
     """Take a veto back."""
     with stored.connect() as recommender:
-        changed(recommender.unavoid(user, tags=tag or (), items=item or ()), form)
+        items = [meant(recommender, one) for one in item or ()]
+        changed(recommender.unavoid(user, tags=tag or (), items=items), form)
 
 
 def trust(
@@ -125,6 +128,6 @@ def remove_item(
     """Remove an item, with its ratings."""
     with stored.connect() as recommender:
         where = f"dataset {quoted(recommender.dataset or '')}"
-        item = recommender.item_id(item)
+        item = recommender.item_id(meant(recommender, item))
         confirm(f"remove {quoted(item)} and its ratings from {where}", yes)
         changed(recommender.remove_item(item), form)

@@ -42,3 +42,4 @@ class Scale:
 
 
 LIKES = Scale(1, 1)
+VERDICTS = Scale(0, 1)  # dislikes and likes

@@ -39,6 +39,10 @@ class Filters:
             self.seen_but_allowed = keys[viewers <= options.allow_seen]
         self.skip: Ints = np.concatenate([self._seen, self._excluded, self._chosen, avoided])
 
+    @property
+    def any_vetoes(self) -> bool:
+        return any(marks.avoided or marks.avoided_tags for marks in self._marks.values())
+
     def _existing(self, names: Sequence[str]) -> list[int]:
         """An item to leave out may have been removed meanwhile, which is no reason to fail."""
         graph = self._context.graph

@@ -92,8 +92,14 @@ class Question:
                 f'"{options.method}" cannot score {blank} of them, so those go by popularity.'
             )
         if len(items) < options.n:
-            cause = "the members' vetoes" if scored.vetoed.any() else "what members have rated"
-            hint = "" if scored.vetoed.any() else " `allow_seen=N` admits what up to N have rated."
+            cause, hint = (
+                "what members have rated",
+                " `allow_seen=N` admits what up to N have rated.",
+            )
+            if scored.vetoed.any():
+                cause, hint = "the members' vetoes", ""
+            elif self.filters.any_vetoes:
+                hint += " Members also avoid some items or tags: `explain item` says who."
             left = len(self.listing.keys)
             notes.append(f"Only {left} of the items are left after any filters and {cause}.{hint}")
         in_order = [shares[member] for member in self.members]

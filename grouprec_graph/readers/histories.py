@@ -32,6 +32,7 @@ class Work(NamedTuple):
     years: tuple[int, ...] = ()  # likewise
     links: tuple[str, ...] = ()
     by_title: bool = True  # an episode or a game may have the title of a film
+    tags: tuple[str, ...] = ()
 
 
 class Viewing(NamedTuple):
@@ -59,7 +60,8 @@ def _given[T](*values: T | None) -> tuple[T, ...]:
 def _film(row: Cells) -> Work:
     is_other = re.search(r"(?i)series|episode|game|podcast", row.get("type") or "")
     titles, years = _given(row["title"], row.get("original")), _given(cells.year(row.get("year")))
-    return Work(titles, years, _given(cells.imdb_link(row.get("id"))), not is_other)
+    links, tags = _given(cells.imdb_link(row.get("id"))), cells.tags(row.get("genres") or "")
+    return Work(titles, years, links, not is_other, tags)
 
 
 def _book(row: Cells) -> Work:
@@ -82,7 +84,7 @@ _SITES = {
         "IMDb",
         Scale(1, 10),
         {"title": "title", "original": "originaltitle", "year": "year", "id": "const"}
-        | {"type": "titletype", "rating": "yourrating", "time": "daterated"},
+        | {"type": "titletype", "rating": "yourrating", "time": "daterated", "genres": "genres"},
         _film,
         lambda row: False,  # it is on a watchlist
         ("ratings",),

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from grouprec_graph.core import limits
 from grouprec_graph.core.errors import InputError, quoted
 from grouprec_graph.core.read_options import ReadOptions
-from grouprec_graph.core.scale import LIKES, Scale
+from grouprec_graph.core.scale import LIKES, VERDICTS, Scale
 from grouprec_graph.core.tables import Ratings
 from grouprec_graph.readers import cells, scales
 from grouprec_graph.readers.batches import Batch, Mask, Table
@@ -17,7 +17,6 @@ from grouprec_graph.readers.numbering import Codes
 from grouprec_graph.readers.pairs import Pairs
 from grouprec_graph.readers.times import times
 
-VERDICTS = Scale(0, 1)
 _YEAR = 365 * 86_400  # seconds
 
 

@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grouprec_graph.core.contents import Contents, Forgotten
-from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.errors import ConflictError, InputError, quoted
 from grouprec_graph.core.tables import NO_TIME, Ratings, Tables, Trust, grouped
+from grouprec_graph.store.renaming import adopted
 
 type Rows = NDArray[np.intp]
 _BY_USER = "seen", "avoided_items", "avoided_tags"
@@ -143,6 +144,7 @@ def replacing(old: Contents, new: Tables, supplied: Collection[str] = ()) -> Con
 
     A load supplies "trust" and "items" if it has any, or if they are named in `supplied`.
     """
+    old = adopted(old, new)
     was, new = old.tables, without(Contents(new), old.forgotten.among(new.users)).tables
     trust = was.trust.by_ids(was.users)
     if "trust" in supplied or len(new.trust):
@@ -232,3 +234,18 @@ def losses(old: Tables, new: Tables) -> str | None:
         f"{lost:,} of its {had:,} {what}" for what, (lost, had) in counts.items() if lost * 2 > had
     ]
     return " and ".join(most) or None
+
+
+def check_members_keep_ratings(old: Tables, new: Tables) -> None:
+    """A club may have appended its own files to a crowd, and now be replacing the crowd."""
+
+    def raters(tables: Tables) -> set[str]:
+        return {tables.users[at] for at in np.flatnonzero(np.bincount(tables.ratings.user))}
+
+    if left := sorted(set().union(*new.groups.values()) & raters(old) - raters(new)):
+        more = f" and {len(left) - 5:,} more" if len(left) > 5 else ""
+        raise ConflictError(
+            f"This would drop all ratings by {', '.join(map(quoted, left[:5]))}{more}, of your "
+            "saved groups. An earlier load or append gave them, and this load has none. "
+            "Nothing was changed. Use `yes=True`, and then append their ratings again."
+        )

@@ -1,5 +1,7 @@
 """A newcomer's path: an export or a quiz, then their ratings and a list."""
 
+import sys
+
 import pytest
 
 from grouprec_graph import ConflictError, InputError, NotFoundError
@@ -155,3 +157,33 @@ def test_a_new_user_brings_no_new_item(films, run):
         films.add_user("ana")
     with pytest.raises(NotFoundError, match='Did you mean "ana"'):
         films.ratings("anna")
+
+
+def test_an_added_film_has_its_genres_so_a_veto_covers_it(films, run, tmp_path):
+    (tmp_path / "imdb.csv").write_text(
+        "Const,Your Rating,Date Rated,Title,Title Type,Year,Genres\n"
+        'tt8772262,9,2024-02-10,Midsommar,Movie,2019,"Drama, Horror"\n'
+        "tt2802850,9,2024-02-12,Fargo,TV Series,2014,Crime\n"
+    )
+    said = run("import imdb imdb.csv --user eve --new --add-items --format csv").err
+    assert "Ratings: 1 new" in said and "1 of those are now in the catalog" in said
+    assert [one.tags for one in films.recommend(["u1"], year=2019).items] == [["Drama", "Horror"]]
+    films.avoid("u1", tags=["horror"])
+    empty = films.recommend(["u1"], year=2019)
+    assert not empty.items and "avoid some items or tags" in empty.notes[-1]
+
+
+@pytest.mark.parametrize(("typed", "item"), [("y\n", "4"), ("n\n", "300"), (None, "300")])
+def test_a_person_who_types_a_number_is_asked_if_it_is_a_title(
+    films, run, monkeypatch, typed, item
+):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    run("rate eve 300 4 --new", typed=typed)
+    assert [one.item for one in films.ratings("eve").items] == [item]
+
+
+def test_an_id_that_is_a_title_gives_the_year(films, database, name):
+    copy = database.open(name, in_memory=True)
+    films.add_item("Nope (2022)")
+    for source in (films, copy):
+        assert [one.item for one in source.recommend(["u1"], year=2022).items] == ["Nope (2022)"]

@@ -1,8 +1,10 @@
 """Loading again loses nothing, and brings back nobody."""
 
+import pandas as pd
 import pytest
 
-from grouprec_graph import ConflictError, LimitError
+from grouprec_graph import ConflictError, InputError, LimitError
+from grouprec_graph.readers import read_frames
 from grouprec_graph.store.neo4j.connection import statement
 from tests.store import plain
 from tests.store.checks import assert_figures_match_edges, assert_same, leftovers, stored
@@ -95,3 +97,47 @@ def test_a_replace_that_the_server_has_too_little_memory_for(neo4j_address, club
     with database_at(neo4j_address, on_query=listen) as database:
         database.load(generated().tables(), name, replace=True)
     assert stored(club).ratings == generated().ratings
+
+
+def test_a_replace_that_would_empty_a_member(database, club, name):
+    club.append(Plain(ratings={("zed", "up"): 4, ("yan", "up"): 2}).tables())
+    club.create_group("sunday", ["ana", "zed"])
+    with pytest.raises(ConflictError, match=r'all ratings by "zed", of.*yes=True'):
+        database.load(plain.club().tables(), name, replace=True, yes=False)
+    assert stored(club).ratings["zed", "up"] == 4
+    database.load(plain.club().tables(), name, replace=True, yes=True)
+    assert stored(club).ratings == plain.club().ratings
+
+
+@pytest.mark.parametrize("chosen", [False, True])
+def test_a_later_catalog_takes_over_the_films_that_were_added(database, club, name, chosen):
+    """But not one of another year, nor one that has an id of its own."""
+    added = ["Nope (2022)", "Tár (2022)", "Aftersun (2022)", "Dune (1984)"]
+    for item in added:
+        club.add_item(item)
+    club.add_item("sku1", "Barbie (2023)")
+    club.rate("ana", "Nope (2022)", 2, review="Loud")
+    club.avoid("ben", items=["Tár (2022)"])
+    club.seen("ben", "Aftersun (2022)")
+    club.create_group("sunday", ["cleo"])
+    if chosen:
+        club.choose("sunday", "Aftersun (2022)")
+    titles = ["Nope (2022)", "Tar (2022)", "Aftersun (2022)", "Dune (2021)", "Barbie (2023)"]
+    later = plain.club()
+    later.titles |= dict(zip("12345", titles, strict=True))
+    later.items |= later.titles.keys()
+    assert "load's own: 3." in database.load(later.tables(), name, replace=True).message
+    now = stored(club)
+    assert now.items == later.items | {"Dune (1984)", "sku1"} and club.verify().ok
+    assert (now.ratings["ana", "1"], now.reviews["ana", "1"]) == (2, "Loud")
+    assert [one.item for one in club.recommend(["ana", "ben"], only=[*"1234"]).items] == ["4"]
+    assert [one.item for one in club.group("sunday").history] == ["3"] * chosen
+    database.load(later.tables(), name, replace=True)
+    assert stored(club) == now
+
+
+@pytest.mark.parametrize("words", [["like", "dislike"], [True, True]])
+def test_likes_are_not_appended_as_stars(club, words):
+    rows = pd.DataFrame({"user": ["ana", "ben"], "item": "up", "rating": words})
+    with pytest.raises(InputError, match="hold likes"):
+        club.append(read_frames(rows))

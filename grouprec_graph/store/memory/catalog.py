@@ -86,7 +86,7 @@ class Catalog:
         """Returns the numbers of its tags."""
         key, numbers = item.key, self._numbers
         self.id[key], self.title[key], self.name[key] = item.id, item.title, item.title or item.id
-        if year := item.year or (item.title and year_in(item.title)):
+        if year := item.year or year_in(item.title or item.id):
             self.year[key] = year
         if not item.tags:
             return ()

@@ -8,6 +8,7 @@ from itertools import chain
 from grouprec_graph.core import limits
 from grouprec_graph.core.contents import Contents
 from grouprec_graph.core.errors import InputError
+from grouprec_graph.core.scale import LIKES, VERDICTS
 from grouprec_graph.core.tables import NO_TIME, RatingRow, Tables
 from grouprec_graph.store import merging
 from grouprec_graph.store.neo4j import batches
@@ -39,8 +40,12 @@ def _check(what: str, rows: int, named: int, texts: Iterable[str | None]) -> Non
 def append(edit: Edit, tables: Tables, live: bool = False) -> str:
     """With `live`, the rows count as given by a write, so that no later load takes them away."""
     scale = edit.graph.summary.scale
-    if len(tables.ratings) and tuple(tables.scale) == (1, 1) and not scale.likes_only:
-        raise InputError(f"These rows hold likes, but the dataset holds ratings from {scale}.")
+    is_other = tables.scale != scale and not scale.likes_only
+    if len(tables.ratings) and tables.scale in (LIKES, VERDICTS) and is_other:
+        raise InputError(
+            f"These rows hold likes, but the dataset holds ratings from {scale}. "
+            "If they are ratings, read them with that `scale=`."
+        )
     gone = edit.forgotten.among(edit.missing_users(tables.users))
     tables = merging.without(Contents(tables), gone).tables
     edit.need_users(tables.users, new=True, live=live)

@@ -98,7 +98,7 @@ def of_items(rated: Rated, scale: Scale, keys: int) -> dict[str, NDArray[Any]]:
 
 def of_title(item: str, title: str | None) -> Properties:
     derived = {"folded": fold(title or item), "series": title and part_of(title).series}
-    return {"title": title, "titleYear": year_in(title)} | derived
+    return {"title": title, "titleYear": year_in(title or item)} | derived
 
 
 def of_tags(tags: Sequence[str]) -> Properties:

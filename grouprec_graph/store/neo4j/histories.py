@@ -50,17 +50,19 @@ def add_history(
     user: str,
     new: bool,
     items: Sequence[Entry],
+    tags: Mapping[str, Sequence[str]],
     history: Mapping[str, tuple[float | None, int | None]],
     counts: Counter[str],
 ) -> str:
-    """`history` has a rating, or None for seen, and a time, by item id. `items` are to be added.
+    """`history` has a rating, or None for seen, and a time, by item id.
 
-    `counts` gets those of `merge_ratings`.
+    `items` are to be added, with their `tags`. `counts` gets those of `merge_ratings`.
     """
     edit.need_users([user], new)
     edit.put_items(
         [one.id for one in items],
         titles={one.id: one.title for one in items},
+        tags=tags,
         years={one.id: one.year for one in items if one.year},
         links={one.id: one.links for one in items if one.links},
     )

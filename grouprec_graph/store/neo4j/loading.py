@@ -168,7 +168,10 @@ class Loader:
     ) -> Patch:
         wanted = merging.replacing(stored.contents, tables, queries.texts if queries else ())
         wanted = replace(wanted, source=queries.to_json() if queries else None)
-        text = with_text(self._allowed(stored, wanted, yes), self._progress, learn)
+        wanted = self._allowed(stored, wanted, yes)
+        if not (yes or queries):  # in an owner's graph, an absence is a deletion
+            merging.check_members_keep_ratings(stored.contents.tables, wanted.tables)
+        text = with_text(wanted, self._progress, learn)
         return Patch(stored, Layout(*text, stored.keys, stored.header.keys))
 
     def _replace(self, lease: Lease, patch: Patch, loaded: Tables) -> Loaded:
@@ -181,6 +184,9 @@ class Loader:
         change, live = patch.ratings, wanted.tables.ratings.live
         counts = {
             "Kept ratings that were given live": 0 if live is None else int(live.sum()),
+            "Added items joined to the load's own": len(
+                stored.contents.live.items - wanted.live.items
+            ),
             "Forgotten users left out": len(wanted.forgotten.among(loaded.users)),
             "Unsound edges dropped": len(stored.faults),
         }

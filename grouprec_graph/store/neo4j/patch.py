@@ -86,7 +86,8 @@ class Patch:
     @property
     def fits(self) -> bool:
         """Whether one transaction can hold it: the limits are those of an append."""
-        if len(self.ratings) > limits.APPEND_ROWS:
+        same_evenings = self.stored.contents.history == self.wanted.contents.history
+        if len(self.ratings) > limits.APPEND_ROWS or not same_evenings:
             return False
         nodes = [*self._users, *self._items]
         texts = self._new.ratings.take(self.ratings.given).review or ()
