@@ -23,7 +23,7 @@ _DISLIKE = r"(?i:disliked?|hated?|no|n|false|(thumbs?[ _-]?)?down|negative|bad|ð
 VERDICT = f"{_LIKE}|{_DISLIKE}"
 _STRING = r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\""""
 _LIST = re.compile(rf"\[\s*(?:(?:{_STRING})[\s,]*)*\]")
-_NAMED = re.compile(rf"""['"]name['"]:\s*({_STRING})""")  # in a list of objects, as TMDB's are
+_NAMED = re.compile(rf"""(?i)['"]name['"]\s*:\s*({_STRING})""")  # in objects, as TMDB has
 # Up to a comma, but not one within brackets or in a number such as 1,000.
 _TAG = re.compile(r"(?:\([^()]*\)|(?<=\d),(?=000)|[^,\uff0c\u3001])+")
 
@@ -108,8 +108,8 @@ def tags(text: str) -> tuple[str, ...]:
     """
     if _LIST.fullmatch(text):
         parts = [_unquoted(string) for string in re.findall(_STRING, text)]
-    elif text.startswith("[{"):
-        parts = [_unquoted(string) for string in _NAMED.findall(text)]
+    elif text.startswith("[") and (names := _NAMED.findall(text)):
+        parts = [_unquoted(string) for string in names]
     elif "|" in text or ";" in text:
         parts = text.split("|" if "|" in text else ";")
     else:

@@ -113,7 +113,7 @@ def from_values(values: Sequence[object], role: str, place: Callable[[int], str]
             raise InputError(f"{place(row)}: the {role} {value!r:.80} is not text or an integer.")
         if isinstance(value, list | tuple | set | np.ndarray) and role == "tags":
             tags = sorted(value, key=str) if isinstance(value, set) else value
-            named = (tag.get("name") if isinstance(tag, dict) else tag for tag in tags)
+            named = (tag.get("name", tag) if isinstance(tag, dict) else tag for tag in tags)
             return "".join(f"{text(row, tag) or ''}|" for tag in named)
         return str(value)
 

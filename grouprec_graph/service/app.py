@@ -111,8 +111,8 @@ def _add_operation(
             given = await fields.read(request)
             if operation.call is Recommender.invite and not given.get("url"):
                 given["url"] = os.environ.get(URL) or str(request.base_url)
-            in_line = operation.writes and "user" in given  # so that no undo overtakes its write
-            async with dispatcher.turn((caller, str(given["user"]))) if in_line else nullcontext():
+            line = (caller, str(given["user"])) if "user" in given else object()
+            async with dispatcher.turn(line) if operation.writes else nullcontext():
                 body = await _dispatch(dispatcher, operation, caller, given, call)
         return Response(body, media_type=JSON)
 

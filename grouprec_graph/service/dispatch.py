@@ -27,6 +27,7 @@ type Rating = tuple[Id, Id, Call[bytes]]  # a user, an item, and a call of `rate
 PATIENCE = 0.5  # seconds of waiting for a call, between pings
 PING_SECONDS = 2.5
 PAUSE_SECONDS, LONGEST_PAUSE = 0.02, 0.2  # after a round of ratings, for each open question
+PROBE = 10  # while ratings come one at a time, only one round in so many is followed by a pause
 READ_SECONDS = 60.0  # the longest wait for an answer, even while Neo4j answers pings
 LARGE_SECONDS = 300.0  # the same for a large question, which may wait for three others
 COMMIT_SECONDS = 1.0  # how long a health check's commit vouches for the disk
@@ -53,7 +54,7 @@ class Dispatcher:
         self._bulk = ThreadPoolExecutor(1, "bulk")
         self._all_bulk = Capacity(8, "bulk requests", BusyError)
         self._own_bulk = Capacity(2, "bulk requests of yours", BusyError)
-        self._committed = -math.inf
+        self._committed, self._lone_rounds = -math.inf, 0
         self._questions = Rounds[Call[bytes], bytes](self._answer_round)
         self._ratings = Rounds[Rating, bytes | None](self._rate_round)
         self._turns: dict[Hashable, Future[None]] = {}
@@ -110,41 +111,42 @@ class Dispatcher:
             return await _in_time(self._watch(pool.submit(call, self._recommender)), seconds)
 
     async def write[T](self, call: Call[T]) -> T:
-        with self._writes.place():
-            return await self._change(self._writes, call)
+        """The caller holds a `turn`."""
+        return await self._change(self._writes, call)
 
     async def rate(self, user: Id, item: Id, call: Call[bytes]) -> bytes:
         """Like `write`, but those of one round share a transaction. One that cannot goes alone."""
-        with self._writes.place():
-            shared = await self._ratings.join((user, item, call))
-            return shared or await self._change(self._writes, call)
+        return await self._ratings.join((user, item, call)) or await self.write(call)
 
     async def _rate_round(self, ratings: list[Rating]) -> Sequence[bytes | Exception | None]:
         """After each commit, questions wait for the copy to catch up and for the trend. So while
         many are open, a pause lets more ratings share the next commit."""
         try:
             if len(ratings) == 1:
-                return [await self._change(self._writes, ratings[0][2])]
-            return await self._change(self._writes, lambda it: it.rate_together(ratings))
+                return [await self.write(ratings[0][2])]
+            return await self.write(lambda it: it.rate_together(ratings))
         except Exception as error:  # it is not about the ratings that came meanwhile
             return [error] * len(ratings)
         finally:
-            self._ratings.pause(min(PAUSE_SECONDS * self._questions.open, LONGEST_PAUSE))
+            self._lone_rounds = self._lone_rounds + 1 if len(ratings) == 1 else 0
+            if self._lone_rounds % PROBE == 0:
+                self._ratings.pause(min(PAUSE_SECONDS * len(self._questions.open), LONGEST_PAUSE))
 
     @asynccontextmanager
     async def turn(self, line: Hashable) -> AsyncIterator[None]:
-        """Those in one line go in order of arrival, whichever threads and rounds they then take."""
-        earlier, own = self._turns.get(line), Future[None]()
-        own.set_running_or_notify_cancel()  # so that whoever stops waiting cannot cancel it
-        self._turns[line] = own
-        try:
-            if earlier:
-                await self._watch(earlier)
-            yield
-        finally:
-            own.set_result(None)
-            if self._turns.get(line) is own:
-                del self._turns[line]
+        """A place for a write. Those in one line go in order, so no undo overtakes its write."""
+        with self._writes.place():
+            earlier, own = self._turns.get(line), Future[None]()
+            own.set_running_or_notify_cancel()  # so that whoever stops waiting cannot cancel it
+            self._turns[line] = own
+            try:
+                if earlier:
+                    await self._watch(earlier)
+                yield
+            finally:
+                own.set_result(None)
+                if self._turns.get(line) is own:
+                    del self._turns[line]
 
     @contextmanager
     def bulk_place(self, member: str | None) -> Iterator[None]:
@@ -154,6 +156,8 @@ class Dispatcher:
 
     async def bulk[T](self, call: Call[T]) -> T:
         """Work on much of the data, which may write. The caller holds a `bulk_place`."""
+        if self._ratings.open:  # they came first
+            await asyncio.wait(self._ratings.open)
         return await self._change(self._bulk, call)
 
     async def _change[T](self, threads: ThreadPoolExecutor, call: Call[T]) -> T:

@@ -17,7 +17,7 @@ class Rounds[Request, Answer]:
         self, serve: Callable[[list[Request]], Awaitable[Sequence[Answer | Exception]]]
     ) -> None:
         self._serve, self._not_before = serve, 0.0
-        self.open = 0  # the requests that have no answer yet
+        self.open: set[asyncio.Future[Answer]] = set()  # the answers that are still owed
         self._waiting: dict[asyncio.Future[Answer], Request] = {}
         self._task: asyncio.Task[None] | None = None
 
@@ -29,11 +29,11 @@ class Rounds[Request, Answer]:
         self._waiting[answer] = request
         if self._task is None or self._task.done():
             self._task = asyncio.create_task(self._run())
-        self.open += 1
+        self.open.add(answer)
         try:
             return await answer
         finally:
-            self.open -= 1
+            self.open.remove(answer)
 
     async def _run(self) -> None:
         while self._waiting:

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from grouprec_graph.core.contents import Contents, Forgotten
 from grouprec_graph.core.errors import ConflictError, InputError, quoted
 from grouprec_graph.core.tables import NO_TIME, Ratings, Tables, Trust, grouped
-from grouprec_graph.store.renaming import adopted
 
 type Rows = NDArray[np.intp]
 _BY_USER = "seen", "avoided_items", "avoided_tags"
@@ -144,7 +143,6 @@ def replacing(old: Contents, new: Tables, supplied: Collection[str] = ()) -> Con
 
     A load supplies "trust" and "items" if it has any, or if they are named in `supplied`.
     """
-    old = adopted(old, new)
     was, new = old.tables, without(Contents(new), old.forgotten.among(new.users)).tables
     trust = was.trust.by_ids(was.users)
     if "trust" in supplied or len(new.trust):

@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from grouprec_graph.core.contents import Contents
+from grouprec_graph.core.graph import distinct_tags
 from grouprec_graph.core.matching import Entry, Matcher, year_in
 from grouprec_graph.core.tables import Tables, grouped
 from grouprec_graph.readers.numbering import latest_of_each_pair
@@ -41,7 +42,8 @@ def adopted(old: Contents, new: Tables) -> Contents:
     """A club adds a film that its catalog lacks, and a later catalog brings it under another id.
 
     That is taken to be so for a live item whose id is its title and year, if just one of the
-    load's new items has its outside id, or else that title and year.
+    load's new items has its outside id, or else that title and year and no other outside id.
+    The club's own tags stay, since a veto may rest on them.
     """
     was, ids = old.tables, {}
     own = [
@@ -56,8 +58,9 @@ def adopted(old: Contents, new: Tables) -> Contents:
         for item in sorted(new.titles.keys() - was.items)
     )
     for item in own:
-        found = matcher.linked(was.links.get(item, ()))
-        found = found or [one for one in matcher.named(item) if one.year == year_in(item)]
+        links = was.links.get(item, ())
+        namesakes = (one for one in matcher.named(item) if not (links and one.links))
+        found = matcher.linked(links) or [one for one in namesakes if one.year == year_in(item)]
         if len(found) == 1:
             ids[item] = found[0].id
     if not ids:
@@ -66,5 +69,10 @@ def adopted(old: Contents, new: Tables) -> Contents:
         name: [replace(one, item=ids.get(one.item, one.item)) for one in evenings]
         for name, evenings in old.history.items()
     }
-    live = replace(old.live, items=old.live.items.difference(ids))
-    return replace(old, tables=renamed(was, ids), history=history, live=live)
+    tables, live = renamed(was, ids), old.live.items.difference(ids)
+    for item in ids.values():
+        loaded = new.tags.get(item, ())
+        tags = distinct_tags((*loaded, *tables.tags.get(item, ())))
+        if len(tags) > len(distinct_tags(loaded)):
+            tables.tags[item], live = tuple(tags.values()), live | {item}
+    return replace(old, tables=tables, history=history, live=replace(old.live, items=live))

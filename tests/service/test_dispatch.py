@@ -8,6 +8,7 @@ import pytest
 from grouprec_graph import UnavailableError
 from grouprec_graph.service import dispatch
 from grouprec_graph.service.dispatch import Dispatcher
+from grouprec_graph.service.failures import BusyError
 
 
 class SlowChecks:
@@ -128,3 +129,27 @@ def test_a_line_keeps_its_order_and_holds_up_no_other():
     done, dispatcher = [], Dispatcher(SlowChecks())
     asyncio.run(story())
     assert done == ["other", "rate", "undo"] and not dispatcher._turns
+
+
+def test_a_write_in_bulk_waits_for_the_ratings_before_it():
+    async def story():
+        dispatcher = Dispatcher(SlowChecks())
+        dispatcher._ratings.pause(0.2)
+        rating = dispatcher.rate("ana", "up", lambda _: done.append("rating") or b"{}")
+        await asyncio.gather(rating, dispatcher.bulk(lambda _: done.append("bulk")))
+
+    done = []
+    asyncio.run(story())
+    assert done == ["rating", "bulk"]
+
+
+def test_writes_that_wait_in_a_line_count_toward_the_limit():
+    async def write():
+        async with dispatcher.turn("ana"):
+            await asyncio.sleep(0)
+
+    async def story():
+        return await asyncio.gather(*(write() for _ in range(70)), return_exceptions=True)
+
+    dispatcher = Dispatcher(SlowChecks())
+    assert sum(isinstance(one, BusyError) for one in asyncio.run(story())) == 70 - 64

@@ -115,6 +115,7 @@ def test_a_later_catalog_takes_over_the_films_that_were_added(database, club, na
     added = ["Nope (2022)", "Tár (2022)", "Aftersun (2022)", "Dune (1984)"]
     for item in added:
         club.add_item(item)
+    club.add_item("Nope (2022)", tags=["Gore"], replace=True)
     club.add_item("sku1", "Barbie (2023)")
     club.rate("ana", "Nope (2022)", 2, review="Loud")
     club.avoid("ben", items=["Tár (2022)"])
@@ -125,12 +126,15 @@ def test_a_later_catalog_takes_over_the_films_that_were_added(database, club, na
     titles = ["Nope (2022)", "Tar (2022)", "Aftersun (2022)", "Dune (2021)", "Barbie (2023)"]
     later = plain.club()
     later.titles |= dict(zip("12345", titles, strict=True))
+    later.tags["1"] = ("Horror",)
     later.items |= later.titles.keys()
-    assert "load's own: 3." in database.load(later.tables(), name, replace=True).message
+    said = database.load(later.tables(), name, replace=True).message
+    assert "load's own: 3." in said and "0 new, 0 changed, 0 removed" in said
     now = stored(club)
     assert now.items == later.items | {"Dune (1984)", "sku1"} and club.verify().ok
     assert (now.ratings["ana", "1"], now.reviews["ana", "1"]) == (2, "Loud")
     assert [one.item for one in club.recommend(["ana", "ben"], only=[*"1234"]).items] == ["4"]
+    assert now.tags["1"] == ("Horror", "Gore")
     assert [one.item for one in club.group("sunday").history] == ["3"] * chosen
     database.load(later.tables(), name, replace=True)
     assert stored(club) == now

@@ -11,6 +11,7 @@ from grouprec_graph import InputError
 from grouprec_graph.core.contents import Contents, Forgotten, Live
 from grouprec_graph.results import Evening
 from grouprec_graph.store import merging
+from grouprec_graph.store.renaming import adopted
 from tests.store import plain
 from tests.store.plain import Plain
 
@@ -101,3 +102,14 @@ def test_a_restore_undoes_no_forget_and_no_revocation():
     assert Plain.of(after.tables) == now
     assert (after.tokens, after.dictionary) == ({"cleo": "new"}, None)
     assert after.forgotten.among(["ana", "ben"]) == {"ben"}
+
+
+@pytest.mark.parametrize(
+    ("title", "link", "item"),
+    [("Swan Song (2021)", "imdb:2", "Swan Song (2021)"), ("Schwanengesang (2022)", "imdb:1", "11")],
+)
+def test_an_outside_id_decides_which_film_a_later_catalog_has(title, link, item):
+    own = "Swan Song (2021)"
+    was = replace(Plain(ratings={("ana", own): 4}).tables(), links={own: ("imdb:1",)})
+    later = replace(Plain(titles={"11": title}).tables(), links={"11": (link,)})
+    assert adopted(Contents(was, live=Live(items=frozenset([own]))), later).tables.items == [item]

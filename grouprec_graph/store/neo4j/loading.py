@@ -23,6 +23,7 @@ from grouprec_graph.store.neo4j.patch import Patch
 from grouprec_graph.store.neo4j.queries import Queries
 from grouprec_graph.store.neo4j.snapshot import Snapshot
 from grouprec_graph.store.neo4j.sweep import sweep
+from grouprec_graph.store.renaming import adopted
 
 
 class Loaded(NamedTuple):
@@ -69,7 +70,8 @@ class Loader:
             contents, learn = export(), False
             if lease.header:
                 stored, had = self._read(lease, text=False), contents.dictionary
-                contents = self._allowed(stored, merging.restoring(stored.contents, contents), yes)
+                contents = merging.restoring(stored.contents, contents)
+                contents = self._allowed(stored, stored.contents.tables, contents, yes)
                 learn = contents.dictionary != had
             return Loaded(self._switch(lease, Layout(*with_text(contents, self._progress, learn))))
 
@@ -147,9 +149,9 @@ class Loader:
     def _learned(self, contents: Contents) -> tuple[Contents, Any]:
         return with_text(contents, self._progress, learn=True)
 
-    def _allowed(self, stored: Snapshot, wanted: Contents, yes: bool) -> Contents:
+    def _allowed(self, stored: Snapshot, old: Tables, wanted: Contents, yes: bool) -> Contents:
         """The wanted contents, and the nodes that must stay for the operator's additions."""
-        old, new = stored.contents.tables, wanted.tables
+        new = wanted.tables
         if not yes and (losses := merging.losses(old, new)):
             raise ConflictError(
                 f"This would drop most of dataset {quoted(self._name)}: {losses}. "
@@ -166,11 +168,12 @@ class Loader:
     def _plan(
         self, stored: Snapshot, tables: Tables, queries: Queries | None, yes: bool, learn: bool
     ) -> Patch:
-        wanted = merging.replacing(stored.contents, tables, queries.texts if queries else ())
+        old = adopted(stored.contents, tables)
+        wanted = merging.replacing(old, tables, queries.texts if queries else ())
         wanted = replace(wanted, source=queries.to_json() if queries else None)
-        wanted = self._allowed(stored, wanted, yes)
+        wanted = self._allowed(stored, old.tables, wanted, yes)
         if not (yes or queries):  # in an owner's graph, an absence is a deletion
-            merging.check_members_keep_ratings(stored.contents.tables, wanted.tables)
+            merging.check_members_keep_ratings(old.tables, wanted.tables)
         text = with_text(wanted, self._progress, learn)
         return Patch(stored, Layout(*text, stored.keys, stored.header.keys))
 
@@ -181,12 +184,12 @@ class Loader:
         if not stored.faults and len(stored.keys) == len(stored.items):
             header = self._in_place(lease, patch, rebuilt=False)
         header = header or self._switch(lease, Layout(wanted, patch.wanted.inferred))
-        change, live = patch.ratings, wanted.tables.ratings.live
+        old, live = adopted(stored.contents, loaded).tables, wanted.tables.ratings.live
+        joined = len(stored.items.keys() - old.items)
+        change = merging.difference(old, wanted.tables) if joined else patch.ratings
         counts = {
             "Kept ratings that were given live": 0 if live is None else int(live.sum()),
-            "Added items joined to the load's own": len(
-                stored.contents.live.items - wanted.live.items
-            ),
+            "Added items joined to the load's own": joined,
             "Forgotten users left out": len(wanted.forgotten.among(loaded.users)),
             "Unsound edges dropped": len(stored.faults),
         }
