@@ -71,7 +71,7 @@ def _ask_each[Answer](
 class Answers(NamedTuple):
     lists: dict[str, Ints]  # by contender: item keys, best first
     ratings: dict[str, Floats]  # by contender: the group's rating of each asked item, or NaN
-    group_mean: float  # μ(g), from the members' stars
+    group_mean: float  # μ(g), from the members' stars; if they have given none, from everyone's
     own_means: dict[str, float]  # by contender that reads reviews: the μ(g) that it predicts around
 
     def recommended(self, label: str) -> Flags:
@@ -99,4 +99,5 @@ class Contest:
             if METHODS[options.method].needs_text and isinstance(scored, Ngr):
                 own_means[label] = float(np.mean([one.baseline for one in scored.estimates]))
         group = virtual_user(graph.neighborhood(members, 0).members, graph.summary.scale, None)
-        return Answers(lists, ratings, group.mean, own_means)
+        mean = graph.summary.mean if np.isnan(group.mean) else group.mean
+        return Answers(lists, ratings, mean, own_means)

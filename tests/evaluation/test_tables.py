@@ -39,6 +39,11 @@ def test_every_split_is_judged(options, groups):
     assert found.groups == groups and 0 < ndcg(found, "blend") < 1
 
 
+def test_a_group_with_no_ratings_has_an_f1():
+    found = run(methods=["blend"], split="newcomers")
+    assert 0 < found.figure("ratings-average", "popular", "F1").value <= 1
+
+
 def test_a_sweep_reaches_options_and_blends_settings():
     found = run(methods=["blend", "dpgr"], sweep={"neighbors": [3], "by_fame": [0, -3]}, count=10)
     famous, obscure = (f"blend neighbors=3 by_fame={value}" for value in (0, -3))
