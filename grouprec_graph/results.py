@@ -398,6 +398,7 @@ class Tonight(Result):
     turn: str | None  # whom past picks served least, if anyone stands out
     last: Evening | None  # the latest pick, without `served`
     revision: int
+    evening: int  # one more than the number of picks so far
 
 
 @dataclass

@@ -24,7 +24,6 @@ from grouprec_graph.results import (
     Roster,
     Takeout,
     Tonight,
-    Votes,
 )
 from grouprec_graph.strategies.turns import turn_weights
 lazy from grouprec_graph.readers import read_movielens
@@ -68,13 +67,7 @@ def _tonight(graph: Neo4jGraph, name: str) -> Tonight:
     group = graph.group(name)
     plans = club.read_plans(graph, group)
     present = club.present(group, plans)
-    said = {user: plans[user] for user in present if user in plans}
-    items = {item for plan in said.values() for item in plan.yes + plan.no}
-    votes = []
-    for item, title in club.read_titles(graph, sorted(items)).items():
-        yes = [user for user, plan in said.items() if item in plan.yes]
-        no = [user for user, plan in said.items() if item in plan.no]
-        votes.append(Votes(item, title, yes, no, agreed=yes == present))
+    votes = list(club.read_votes(graph, plans, present))
     votes.sort(key=lambda one: (len(one.no) - len(one.yes), len(one.no), one.title or one.item))
     return Tonight(
         name,
@@ -86,6 +79,7 @@ def _tonight(graph: Neo4jGraph, name: str) -> Tonight:
         turn=whose_turn(group, present),
         last=replace(group.history[-1], served={}) if group.history else None,
         revision=graph.header.revision,
+        evening=len(group.history) + 1,
     )
 
 
@@ -109,12 +103,15 @@ class Club(Histories, Accounts, ABC):
         named = clean_id(group), clean_id(user), options.name(item)
         return self._writable.write(club.vote, *named, None if yes is None else bool(yes))
 
-    def pick(self, group: Id, item: Id, present: Iterable[Id]) -> Change:
-        """End the evening with this pick. It is refused unless `present` is still who is here."""
+    def pick(
+        self, group: Id, item: Id, present: Iterable[Id], evening: int | None = None
+    ) -> Change:
+        """End the evening with this pick, unless `present` or `evening` has changed since."""
         now = self.tonight(group)
+        club.check_evening(now.evening, now.evening if evening is None else evening, now.last)
         club.check_present(now.present, options.members(present))
         served = self._served(group, item, now.guests, now.absent)
-        return self._writable.write(club.pick, now.group, *served)
+        return self._writable.write(club.pick, now.group, *served, now.evening)
 
     def unrated(self, user: Id) -> Picks:
         """The picks of evenings that a user attended, and has neither rated nor marked seen."""

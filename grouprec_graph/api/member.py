@@ -291,8 +291,10 @@ class Member:
         self._self(user)
         return change(self._all.vote(self._own(group).name, user, item, yes))
 
-    def pick(self, group: Id, item: Id, present: Iterable[Id]) -> MemberChange:
-        return change(self._all.pick(self._own(group).name, item, present))
+    def pick(
+        self, group: Id, item: Id, present: Iterable[Id], evening: int | None = None
+    ) -> MemberChange:
+        return change(self._all.pick(self._own(group).name, item, present, evening))
 
     def unrated(self, user: Id) -> Picks:
         self._self(user)

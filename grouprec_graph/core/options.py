@@ -175,8 +175,9 @@ def _years(given: Any) -> tuple[int, int]:
     text = ":".join("" if end is None else f"{end!s:.40}".strip() for end in ends[:3])
     if found := re.fullmatch(r"([0-9]{4})|([0-9]{1,4})?:([0-9]{1,4})?", text):
         first, last = int(found[1] or found[2] or 0), int(found[1] or found[3] or 9999)
-        if first <= last:
-            return first, last
+        if first > last:
+            raise InputError(f"The years run backward, from {first} to {last}. Swap them.")
+        return first, last
     raise InputError(f"`year=` takes FROM:TO, as in 1980:1999 or 2010:, not {quoted(text)}.")
 
 

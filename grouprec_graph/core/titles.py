@@ -28,7 +28,7 @@ def search(graph: Graph, text: str) -> tuple[Items, list[int]]:
     """
     if not (words := fold(text).split()):
         raise InputError("Give some letters or digits to search for.")
-    found, named = _named(graph, text)
+    found, named = with_name(graph, text)
     folded = [fold(title or item) for item, title in zip(found.id, found.title, strict=True)]
     holding = [at for at, title in enumerate(folded) if all(word in title for word in words)]
     if not (named or holding):
@@ -69,7 +69,7 @@ def _entries(found: Items, columns: Sequence[int]) -> list[Entry]:
     return [entry(found.id[at], found.title[at], known[at]) for at in columns]
 
 
-def _named(graph: Graph, text: str) -> tuple[Items, list[int]]:
+def with_name(graph: Graph, text: str) -> tuple[Items, list[int]]:
     """Some items that could be meant, and the columns of those that have this name."""
     dated = _DATED.fullmatch(text)
     words, fewer = fold(text).split(), essentials(dated[1] if dated else text)
@@ -107,7 +107,7 @@ def _by_title(graph: Graph, name: str, suggest: bool) -> int:
     where = graph.summary.where
     if not fold(name):
         raise NotFoundError(f"No item {quoted(name)}{where}.")
-    found, named = _named(graph, name)
+    found, named = with_name(graph, name)
     named.sort(key=lambda at: -found.raters[at])
     # Among numbered items, 300 is an unknown id rather than the film of that name.
     is_id = name.isdecimal() and any(found.id[at].isdecimal() for at in named)

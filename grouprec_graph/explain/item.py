@@ -83,6 +83,8 @@ def _verdict(question: Question, scored: Method, column: int) -> tuple[Status, i
     if rank and rank <= end:
         return "listed", rank, f"It is number {rank} on the list."
     held = _held_back(scored, column, scored.slot[listing.keys[:end]])
+    if not scored.items.raters[column]:
+        held = " Nobody has rated it yet."
     if key in listing.waited:
         other = _name(question.graph.items(np.array([listing.waited[key]])), 0)
         cause = "is on the list" if listing.waited[key] in places[:end] else "comes first"

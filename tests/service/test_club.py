@@ -60,6 +60,40 @@ def test_a_pick_ends_the_evening_and_taking_it_back_restores_it(live):
     assert tally(live) == before and live.tonight("us").guests == ["eli"]
 
 
+def test_taking_a_pick_back_leaves_the_next_evening_as_it_is(live):
+    live.attend("us", "eli")
+    live.vote("us", "ana", "alien")
+    live.pick("us", "shining", ["eli", *PAIR])
+    live.vote("us", "ben", "thing")
+    live.unchoose("us", "shining")
+    assert (tally(live), live.tonight("us").present) == ([("thing", ["ben"], [], False)], PAIR)
+
+
+def test_of_two_people_who_pick_at_once_the_second_hears_of_the_first(live):
+    seen = live.tonight("us")
+    live.pick("us", "shining", PAIR, seen.evening)
+    with pytest.raises(ConflictError, match=r"last pick is .*Shining"):
+        Member(live, "ben").pick("us", "alien", PAIR, seen.evening)
+    assert len(live.group("us").history) == 1
+
+
+@pytest.mark.parametrize("veto", [{"items": ["shining"]}, {"tags": ["Horror"]}])
+def test_a_veto_is_a_no(live, veto):
+    for user in PAIR:
+        live.vote("us", user, "shining")
+    live.avoid("ben", **veto)
+    assert tally(live) == [("shining", ["ana"], ["ben"], False)]
+    live.unavoid("ben", **veto)
+    assert tally(live) == [("shining", PAIR, [], True)]
+
+
+def test_a_title_is_not_added_twice(live):
+    with pytest.raises(ConflictError, match="in the catalog already"):
+        live.add_item("alien (1979)", "alien (1979)")
+    live.add_item("Alien (1980)")
+    assert "Nobody has rated it" in live.explain_item("Alien (1980)", PAIR).verdict
+
+
 def test_a_change_while_a_pick_is_scored_refuses_it(live, monkeypatch):
     score = live._served
 

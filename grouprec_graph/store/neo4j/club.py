@@ -4,12 +4,12 @@ Each person's part is one TONIGHT edge to the group. It counts only if it is new
 last pick, so any pick starts a new evening, and taking the pick back restores the old one.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from grouprec_graph.core import limits
 from grouprec_graph.core.errors import ConflictError, InputError, quoted
-from grouprec_graph.results import Attended, Group, Plan
+from grouprec_graph.results import Attended, Evening, Group, Plan, Votes
 from grouprec_graph.store.neo4j import writes
 from grouprec_graph.store.neo4j.edit import Edit
 from grouprec_graph.store.neo4j.graph import Neo4jGraph
@@ -31,8 +31,14 @@ def present(group: Group, plans: dict[str, Plan]) -> list[str]:
     return [*members, *sorted(guests)]
 
 
-def read_titles(graph: Neo4jGraph, items: Sequence[str]) -> dict[str, str | None]:
-    return dict(graph.run("club/titles", ids=list(items))[0][0]) if items else {}
+def read_votes(graph: Neo4jGraph, plans: dict[str, Plan], here: list[str]) -> Iterator[Votes]:
+    """Of those who are here. A veto is a no, whatever they have said."""
+    said = {user: plans[user] for user in here if user in plans}
+    items = sorted({item for plan in said.values() for item in plan.yes + plan.no})
+    for item, title, vetoes in graph.run("club/voted", ids=items, users=here) if items else ():
+        no = [user for user in here if user in vetoes or (user in said and item in said[user].no)]
+        yes = [user for user, plan in said.items() if item in plan.yes and user not in vetoes]
+        yield Votes(item, title, yes, no, agreed=yes == here)
 
 
 def read_evenings(graph: Neo4jGraph, user: str) -> list[tuple[Attended, bool]]:
@@ -78,6 +84,14 @@ def vote(edit: Edit, name: str, user: str, item: str, yes: bool | None) -> str:
     return f"{quoted(user)} says {'nothing' if yes is None else 'yes' if yes else 'no'} to {label}."
 
 
+def check_evening(now: int, expected: int, last: Evening | None) -> None:
+    if now != expected:
+        latest = f" The last pick is {quoted(last.title or last.item)}." if last else ""
+        raise ConflictError(
+            f"Someone has just made or taken back a pick, so yours was not made.{latest}"
+        )
+
+
 def check_present(now: Sequence[str], expected: Sequence[str]) -> None:
     if set(now) != set(expected):
         raise ConflictError(
@@ -86,7 +100,8 @@ def check_present(now: Sequence[str], expected: Sequence[str]) -> None:
         )
 
 
-def pick(edit: Edit, name: str, item: str, served: dict[str, float]) -> str:
+def pick(edit: Edit, name: str, item: str, served: dict[str, float], evening: int) -> str:
     group = edit.graph.group(name)
+    check_evening(len(group.history) + 1, evening, group.history[-1] if group.history else None)
     check_present(present(group, read_plans(edit.graph, group)), list(served))
     return writes.choose(edit, name, item, served)

@@ -19,6 +19,7 @@ from grouprec_graph.core.errors import (
 )
 from grouprec_graph.core.graph import Graph
 from grouprec_graph.core.ids import clean_id
+from grouprec_graph.core.matching import year_in
 from grouprec_graph.results import Evening
 from grouprec_graph.store.neo4j import groups
 from grouprec_graph.store.neo4j.edit import Edit, Rating, UnknownError
@@ -179,6 +180,12 @@ def add_item(
 ) -> str:
     if (exists := bool(edit.graph.keys([item]))) and not replace:
         raise ConflictError(f"Item {quoted(item)} exists. Use `replace=True` to describe it anew.")
+    if not exists and title in (None, item) and year_in(item):
+        found, named = titles.with_name(edit.graph, item)
+        for at in (at for at in named if found.year[at] == year_in(item)):
+            raise ConflictError(
+                f"{quoted(found.title[at] or found.id[at])} is in the catalog already."
+            )
     facts: list[Any] = [{item: fact} if fact else {} for fact in (title, tags, year)]
     edit.put_items([item], *facts)
     return f"{'Updated' if exists else 'Added'} item {quoted(item)}."

@@ -37,7 +37,7 @@ async function call(path, request, type = "application/json") {
     signOut();
     refused.set(true);
   }
-  if (!response.ok) throw new Error(plain(answer.message));
+  if (!response.ok) throw Object.assign(new Error(plain(answer.message)), { gone: [403, 404].includes(response.status) });
   return answer;
 }
 

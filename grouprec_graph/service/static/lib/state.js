@@ -51,7 +51,7 @@ export function useAnswer(question, ask, { every, version } = {}) {
       if (first || !document.hidden) {
         const next = await ask().then((data) => ({ data }), (error) => ({ error }));
         if (!current) return;
-        setState((last) => ({ key, data: last.key === key ? last.data : undefined, ...next }));
+        setState((last) => ({ key, data: last.key === key && !next.error?.gone ? last.data : undefined, ...next }));
       }
       if (every) timer = setTimeout(run, every * 1000);
     }

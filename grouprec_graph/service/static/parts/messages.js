@@ -14,3 +14,4 @@ export function say(text, { undo, failed } = {}) {
 
 /** Ask first. `action` runs on the button named `verb`, and the question stays open if it fails. */
 export const confirm = (title, text, verb, action) => question.set({ title, text, verb, action });
+addEventListener("hashchange", () => question.set(null)); // it was about the screen that has gone

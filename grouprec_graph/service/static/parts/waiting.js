@@ -42,6 +42,6 @@ export function Nudge({ version }) {
     <p class="eyebrow">Picked for ${pick.group}</p>
     <h2>How was ${nameOf(pick)}, ${user}?</h2>
     <${Stars} label="Your rating of ${nameOf(pick)}" onRate=${(value) => rate(user, pick, value)} />
-    <${Button} class="link" onClick=${() => markSeen(user, pick)}>Skip the rating<//>
+    <${Button} class="link" onClick=${() => markSeen(user, pick)}>Seen it, no rating<//>
   </section>`;
 }

@@ -10,6 +10,7 @@ import { PersonFinder } from "../parts/finder.js";
 import { confirm, say } from "../parts/messages.js";
 import { Sheet } from "../parts/sheet.js";
 
+const POLL_SECONDS = 5;
 export const hostAs = remembered("host-as"); // the person as whom the host votes and rates
 const publicAddress = remembered("address");
 
@@ -24,7 +25,7 @@ export function Club() {
 }
 
 function People() {
-  const { user: self } = useSession(), answer = useAnswer([], () => get("people")), [invitation, setInvitation] = useState(null);
+  const { user: self } = useSession(), answer = useAnswer([], () => get("people"), { every: POLL_SECONDS }), [invitation, setInvitation] = useState(null);
   const invite = async (user) => setInvitation(await write("invite", { user }));
   async function add(form) {
     const user = form.get("user").trim();

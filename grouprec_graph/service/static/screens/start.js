@@ -3,7 +3,7 @@
 import { post, upload } from "../lib/api.js";
 import { count, nameOf, plain } from "../lib/format.js";
 import { href } from "../lib/route.js";
-import { useAnswer, useSession } from "../lib/state.js";
+import { signal, useAnswer, useSession, useSignal } from "../lib/state.js";
 import { html, useState } from "../lib/view.js";
 import { Card, Loaded, Title, useAction } from "../parts/controls.js";
 import { confirm } from "../parts/messages.js";
@@ -16,10 +16,12 @@ const SITES = {
   goodreads: ["Goodreads", "In My Books, under Import and export, export your library. Bring the CSV file."],
 };
 
+const skipped = signal(new Map()); // by user, until the page is closed
+
 export const Start = ({ user, rated }) => html`<div class="grid"><${Quiz} user=${user} rated=${rated} /><${Import} user=${user} /></div>`;
 
 function Quiz({ user, rated }) {
-  const [skip, setSkip] = useState([]);
+  const skip = useSignal(skipped).get(user) ?? [], setSkip = (items) => skipped.set(skipped.value.set(user, items));
   const answer = useAnswer([user, skip, rated], () => post("quiz", { user, n: 1, skip }));
   return html`<${Card} title="Take the quiz" id="quiz" hint="Rate what you know. Each answer chooses the next question.">
     <${Loaded} answer=${answer}>${({ items: [item] }) => !item ? html`<p class="empty">There is nothing more to ask.</p>` : html`

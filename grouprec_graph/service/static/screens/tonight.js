@@ -60,7 +60,7 @@ function Evening({ group, switcher }) {
       const { present, guests, absent, revision } = tonight;
       const pick = (item) => confirm(`Pick ${nameOf(item)}?`,
         `It goes into the history for ${listed(present)}, and a new evening starts.`, "Pick it", async () => {
-          await write("tonight/pick", { group, item: item.item, present }).catch((error) => {
+          await write("tonight/pick", { group, item: item.item, present, evening: tonight.evening }).catch((error) => {
             question.set(null); // it may name the wrong people by now
             throw error;
           });
