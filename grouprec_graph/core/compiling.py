@@ -17,6 +17,7 @@ _SOURCES: dict[object, Callable[..., Any]] = {}  # each loop's Python function
 def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile a loop at its first call, and keep the machine code on disk. No index is checked.
 
+    Some loops stand for one NumPy expression: between a list's large loops, that costs more.
     Fast math stays off: it lets the last bit of a sum depend on where the arrays lie in memory.
     """
     function.__qualname__ += _imported_loops(function)

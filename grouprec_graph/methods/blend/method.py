@@ -76,7 +76,7 @@ class Blend(Method):
             verdict = self.rating, plain, weights, self._appeal.objection
             worth = _moved(worth, *verdict, self._settings.verdict, self.scale.span)
         if not strategy.shares:
-            shares: Floats = weights[:, None] * worth
+            shares: Floats = _weighted(weights, worth)
         else:
             wishes = Wishes(
                 worth, self._appeal.expected, weights, self.scale, self.places, self.placed
@@ -95,8 +95,7 @@ class Blend(Method):
 
     @cached_property
     def score(self) -> Floats:
-        score: Floats = self.shares.sum(axis=0)
-        return score
+        return _summed(self.shares)
 
     def _ranked(self) -> Ints:
         """Items that nobody votes for go by their rating."""
@@ -192,6 +191,22 @@ def _say(weights: Floats, correlation: Floats, ratings: Ints) -> Floats:
     for row in range(len(say)):
         say[row] = weights[row] * (correlation[row] + 1) / (ratings[row] + 2)
     return say
+
+
+@compiled
+def _weighted(weights: Floats, worth: Floats) -> Floats:
+    shares = np.empty(worth.shape)
+    for row, column in np.ndindex(worth.shape):
+        shares[row, column] = weights[row] * worth[row, column]
+    return shares
+
+
+@compiled
+def _summed(shares: Floats) -> Floats:
+    score = np.zeros(shares.shape[1])
+    for row, column in np.ndindex(shares.shape):
+        score[column] += shares[row, column]
+    return score
 
 
 @compiled

@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints, distinct, ratio
+from grouprec_graph.core.arrays import TOLERANCE, Flags, Floats, Ints, distinct
 from grouprec_graph.core.compiling import compiled
 from grouprec_graph.core.graph import Items, Rows
 from grouprec_graph.core.options import Options
@@ -153,7 +153,15 @@ def _balance(rule: str, predictions: Floats, context: Context, items: Items) -> 
     if rule == "lvtp-mid":
         standard = np.full(len(items.key), scale.midpoint)
     elif rule == "lvtp-mean":
-        standard = ratio(items.total, items.raters)
+        standard = _mean_ratings(items.facts.at, items.facts.total, items.facts.raters)
     else:
         standard = context.graph.medians(items.key)
     return balance.lambda_via_two_parties(predictions, standard, scale.span)
+
+
+@compiled
+def _mean_ratings(rows: Ints, total: Floats, raters: Ints) -> Floats:
+    mean = np.empty(len(rows))
+    for at, row in enumerate(rows):
+        mean[at] = total[row] / raters[row] if raters[row] else np.nan
+    return mean
