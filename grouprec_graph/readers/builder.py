@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import compress
 from typing import Self
 
 import numpy as np
@@ -91,8 +92,9 @@ class Builder:
         if self._owners:
             self._notes.append(f"The users are named after their files: {listed(self._owners)}.")
         if known := self._titles.keys() | self._tags.keys():
-            rated = np.flatnonzero(np.bincount(ratings.item)).tolist()
-            self._notes += remarks.on_strangers(known, [items[at] for at in rated])
+            rated = np.zeros(len(items), bool)
+            rated[ratings.item] = True
+            self._notes += remarks.on_strangers(known, list(compress(items, rated)))
         if not self._tags_are_split:
             self._notes += remarks.on_unsplit(self._tags.values())
         for what, ids in (("users", users), ("items", items), ("groups", list(groups))):

@@ -9,7 +9,7 @@ from grouprec_graph.core.contents import Contents
 from grouprec_graph.core.graph import distinct_tags
 from grouprec_graph.core.matching import Entry, Matcher, year_in
 from grouprec_graph.core.tables import Tables, grouped
-from grouprec_graph.readers.numbering import latest_of_each_pair
+lazy from grouprec_graph.readers.numbering import latest_of_each_pair
 
 
 def renamed(tables: Tables, ids: Mapping[str, str]) -> Tables:

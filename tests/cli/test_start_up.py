@@ -9,6 +9,7 @@ from grouprec_graph.cli.start_up import SPARED, Sparing
 
 sys.meta_path.insert(0, Sparing)
 import neo4j, numba.np.arraymath
+import grouprec_graph.api.database, grouprec_graph.store.neo4j.dataset
 print(*(name in sys.modules for name in SPARED))
 import pandas, pyarrow, scipy.linalg
 """
