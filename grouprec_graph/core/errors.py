@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 
 class GroupRecError(Exception):
@@ -66,3 +66,12 @@ def missing_extra(extra: str, purpose: str) -> UnavailableError:
         f'{purpose} needs the "{extra}" extra. Install it with: '
         f'pip install "grouprec-graph[{extra}]" (in a checkout: pip install ".[{extra}]")'
     )
+
+
+def first_few(names: Sequence[str]) -> str:
+    """
+    >>> print(first_few(list("abcdefg")))
+    "a", "b", "c", "d", "e" and 2 more
+    """
+    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
+    return ", ".join(map(quoted, names[:5])) + more

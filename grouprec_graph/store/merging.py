@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grouprec_graph.core.contents import Contents, Forgotten
-from grouprec_graph.core.errors import ConflictError, InputError, quoted
+from grouprec_graph.core.errors import ConflictError, InputError, first_few
 from grouprec_graph.core.tables import NO_TIME, Ratings, Tables, Trust, grouped
 
 type Rows = NDArray[np.intp]
@@ -241,9 +241,8 @@ def check_members_keep_ratings(old: Tables, new: Tables) -> None:
         return {tables.users[at] for at in np.flatnonzero(np.bincount(tables.ratings.user))}
 
     if left := sorted(set().union(*new.groups.values()) & raters(old) - raters(new)):
-        more = f" and {len(left) - 5:,} more" if len(left) > 5 else ""
         raise ConflictError(
-            f"This would drop all ratings by {', '.join(map(quoted, left[:5]))}{more}, of your "
+            f"This would drop all ratings by {first_few(left)}, of your "
             "saved groups. An earlier load or append gave them, and this load has none. "
             "Nothing was changed. Use `yes=True`, and then append their ratings again."
         )

@@ -14,6 +14,7 @@ from grouprec_graph.core.errors import (
     InputError,
     NotFoundError,
     check_members,
+    first_few,
     not_found,
     quoted,
 )
@@ -55,8 +56,7 @@ def find_item(edit: Edit, name: str, advice: str = "") -> tuple[int, str, str]:
 def created(edit: Edit, kind: str) -> str:
     """A sentence that names the new users or items, so that a misspelled one is noticed."""
     names = edit.created[kind]
-    more = f" and {len(names) - 5:,} more" if len(names) > 5 else ""
-    return f" New {kind}: {', '.join(map(quoted, names[:5]))}{more}." if names else ""
+    return f" New {kind}: {first_few(names)}." if names else ""
 
 
 def rate(
